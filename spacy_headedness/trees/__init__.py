@@ -1,0 +1,1 @@
+"""The tree, its batched form, and the transforms that follow from heads."""

@@ -1,0 +1,77 @@
+"""Dependency arcs, and the paper's way of reading them off headed trees."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from .arrays import Ints, Strings
+from .forest import Forest
+
+ROOT = -1
+ROOT_RELATION = "root"
+UNKNOWN_RELATION = "dep"
+
+
+@dataclass(frozen=True, eq=False)
+class Arcs:
+    """The governor and relation of each token of a bare forest.
+
+    Governors count tokens across the whole forest, and a root's is `ROOT`.
+    """
+
+    governor: Ints
+    relation: Strings
+
+    def in_sentences(self, forest: Forest) -> Ints:
+        """The governors as CoNLL gives them: from 1 in each sentence, and 0 for a root."""
+        sentences = forest.shape.sentences
+        local = self.governor - sentences.starts[sentences.group] + 1
+        return np.where(self.governor == ROOT, 0, local)
+
+    @classmethod
+    def from_sentences(cls, forest: Forest, governors: Ints, relation: Strings) -> "Arcs":
+        sentences = forest.shape.sentences
+        governor = governors - 1 + sentences.starts[sentences.group]
+        return cls(np.where(governors == 0, ROOT, governor), relation)
+
+
+def percolate(forest: Forest) -> Ints:
+    """Algorithm 1: hang the head of every non-head child on the head of its phrase."""
+    shape = forest.shape
+    dependents = np.flatnonzero(~forest.is_head & (shape.depth > 0))
+    governor = np.full(len(shape.leaves), ROOT)
+    governor[forest.head_token[dependents]] = forest.head_token[shape.parent[dependents]]
+    return governor
+
+
+def arc_depths(governor: Ints) -> Ints:
+    """Count the arcs from each token up to its root; -1 where there is a cycle on the way."""
+    is_root = governor == ROOT
+    above = np.where(is_root, np.arange(len(governor)), governor)
+    depth = (~is_root).astype(np.intp)
+    for _ in range(len(governor).bit_length()):
+        if is_root[above].all():
+            break
+        depth, above = depth + depth[above], above[above]
+    return np.where(is_root[above], depth, -1)
+
+
+def subtree_sizes(governor: Ints) -> Ints:
+    """Count each token with all those below it. The arcs must hold no cycle."""
+    sizes = np.ones(len(governor), np.intp)
+    # By doubling: after k rounds, each token has counted 2**k levels.
+    above = governor
+    while (has_above := above != ROOT).any():
+        sizes = sizes + np.bincount(above[has_above], sizes[has_above], len(sizes)).astype(np.intp)
+        above = np.where(has_above, above[above], ROOT)
+    return sizes
+
+
+def arc_distances(governor: Ints) -> Ints:
+    """Count the arcs between each two tokens of one sentence."""
+    on_path = np.eye(len(governor), dtype=np.float32)
+    for token in np.argsort(arc_depths(governor)):
+        if governor[token] != ROOT:
+            on_path[token] += on_path[governor[token]]
+    shared = on_path @ on_path.T
+    return np.asarray(shared.diagonal()[:, None] + shared.diagonal() - 2 * shared, np.intp)

@@ -1,0 +1,152 @@
+"""Bracket notation, read and written for many trees at once.
+
+NLTK's reader builds one object per node, which alone costs more than all of our work.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ..errors import HeadednessError
+from .arrays import Bools, Ints, intern, string_array
+from .forest import NO_WORD, Forest
+from .shape import Shape
+
+HEAD_MARK = "=H"
+INTERMEDIATE_MARK = "@"
+
+_SPACE, _OPEN, _CLOSE, _ATOM = range(4)
+_BYTE_KINDS = bytes(
+    {"(": _OPEN, ")": _CLOSE}.get(chr(byte), _SPACE if bytes([byte]).isspace() else _ATOM)
+    for byte in range(256)
+)
+_BRACKETS_TO_SPACES = bytes.maketrans(b"()", b"  ")
+
+
+class MalformedTrees(HeadednessError):
+    """Balanced brackets that are not trees. `faults` holds each byte offset and its cause."""
+
+    faults: list[tuple[int, str]]
+
+
+def read_brackets(text: str) -> Forest:
+    """Read any number of trees from text that holds nothing else."""
+    return parse_brackets(text.lstrip("\ufeff").encode())
+
+
+def parse_brackets(data: bytes) -> Forest:
+    """Read any number of trees from UTF-8 that holds nothing else."""
+    kinds = np.frombuffer((b" " + data).translate(_BYTE_KINDS), np.uint8)
+    continues_atom = (kinds[1:] == _ATOM) & (kinds[:-1] == _ATOM)
+    offsets = np.flatnonzero((kinds[1:] != _SPACE) & ~continues_atom)
+    # Three blanks at the end let every token look ahead.
+    tokens = np.concatenate([kinds[1:][offsets], np.zeros(3, np.uint8)])
+    opens = np.flatnonzero(tokens == _OPEN)
+    atoms = np.flatnonzero(tokens == _ATOM)
+    has_label = tokens[opens + 1] == _ATOM
+    has_word = has_label & (tokens[opens + 2] == _ATOM) & (tokens[opens + 3] == _CLOSE)
+    atom_counts = has_label.astype(np.intp) + has_word
+    first_atom = np.cumsum(atom_counts) - atom_counts
+    # Of the tokens before a node, those that neither open nor name anything close.
+    depth = 2 * np.arange(len(opens)) + first_atom - opens
+    shape = Shape(depth)
+    if (
+        atom_counts.sum() != len(atoms)
+        or len(offsets) != 2 * len(opens) + len(atoms)
+        or depth.min(initial=0) < 0
+        or not np.array_equal(shape.is_leaf, has_word)
+    ):
+        raise _diagnose(data, offsets, tokens)
+
+    strings = string_array([*data.translate(_BRACKETS_TO_SPACES).split(), b""])  # type: ignore[list-item]
+    marked_labels, marked = _decode(strings[np.where(has_label, first_atom, -1)].tolist())
+    word = np.full(len(opens), NO_WORD)
+    words, word[shape.leaves] = _decode(strings[first_atom[shape.leaves] + 1].tolist())
+    labels, label, is_head, is_intermediate = _split_marks(marked_labels, marked, has_word)
+    is_head[shape.roots] = False
+    if is_head.any():
+        crowded = np.flatnonzero(np.bincount(shape.parent[is_head]) > 1)
+        if len(crowded):
+            problem = f"a phrase has several children marked {HEAD_MARK}. Keep one mark."
+            raise _malformed([(offset, problem) for offset in offsets[opens[crowded]].tolist()])
+    unknown = np.full(len(opens), np.nan, np.float32)
+    return Forest(shape, labels, words, label, word, is_head, is_intermediate, unknown)
+
+
+def write_brackets(forest: Forest, *, heads: bool = True) -> list[str]:
+    """Write each tree as one line."""
+    shape, count = forest.shape, len(forest.labels)
+    if not len(shape):
+        return []
+    openings = string_array(
+        [
+            f"({before}{label}{after} "
+            for after in ("", HEAD_MARK)
+            for before in ("", INTERMEDIATE_MARK)
+            for label in forest.labels
+        ]
+    )
+    opening = forest.label + count * forest.is_intermediate
+    if heads:
+        opening += 2 * count * forest.is_head
+    leaves = shape.leaves
+    next_depth = np.append(shape.depth, 0)[leaves + 1]
+    closing = 2 * (shape.depth[leaves] - next_depth + 1) + (next_depth == 0)
+    closings = np.empty(closing.max() + 1, object)
+    for code in np.flatnonzero(np.bincount(closing)).tolist():
+        closings[code] = ")" * (code // 2) + " \n"[code % 2]
+
+    slots = np.arange(len(shape)) + 2 * shape.token_start[:-1]
+    pieces = np.empty(len(shape) + 2 * len(leaves), object)
+    pieces[slots] = openings[opening]
+    pieces[slots[leaves] + 1] = forest.token_words
+    pieces[slots[leaves] + 2] = closings[closing]
+    return "".join(pieces.tolist()).split("\n")[:-1]
+
+
+def _decode(atoms: list[bytes]) -> tuple[list[str], Ints]:
+    distinct, ids = intern(atoms)
+    return b"\n".join(distinct).decode().split("\n") if distinct else [], ids
+
+
+def _split_marks(
+    marked_labels: Sequence[str], marked: Ints, is_leaf: Bools
+) -> tuple[list[str], Ints, Bools, Bools]:
+    """Move `=H` and `@` out of the labels. A tag may begin with `@`, and keeps it."""
+    tags = [label.removesuffix(HEAD_MARK) for label in marked_labels]
+    phrases = [tag.removeprefix(INTERMEDIATE_MARK) for tag in tags]
+    labels, ids = intern(tags + phrases)
+    as_tag, as_phrase = ids[: len(tags)], ids[len(tags) :]
+    is_head = np.array([label.endswith(HEAD_MARK) for label in marked_labels], bool)[marked]
+    is_intermediate = (as_tag != as_phrase)[marked] & ~is_leaf
+    label = np.where(is_intermediate, as_phrase[marked], as_tag[marked])
+    return labels, label, is_head, is_intermediate
+
+
+def _diagnose(data: bytes, offsets: Ints, tokens: np.ndarray) -> HeadednessError:
+    level = np.cumsum((tokens == _OPEN).astype(np.intp) - (tokens == _CLOSE))
+    if level.min() < 0 or level[-1] != 0:
+        return HeadednessError("The brackets are unbalanced. Give every '(' one ')'.")
+    padded = np.concatenate([np.zeros(2, np.uint8), tokens])
+    second_last, last, this, following = padded[:-3], padded[1:-2], padded[2:-1], padded[3:]
+    is_word = (second_last == _OPEN) & (last == _ATOM) & (following == _CLOSE)
+    is_stray = (this == _ATOM) & (last != _OPEN) & ~is_word
+    is_lone = (this == _ATOM) & (last == _OPEN) & (following == _CLOSE)
+    faults = [
+        (offset, "an empty parse '()'. Parse the sentence again, or remove it.")
+        for offset in offsets[np.flatnonzero((this == _OPEN) & (following == _CLOSE))].tolist()
+    ]
+    for is_fault, problem in [
+        (is_stray, "the word {!r} has no tag. Write each word as (TAG word)."),
+        (is_lone, "{!r} stands alone in its brackets. Write each word as (TAG word)."),
+    ]:
+        for offset in offsets[np.flatnonzero(is_fault)].tolist():
+            atom = data[offset : offset + 60].translate(_BRACKETS_TO_SPACES).split()[0]
+            faults.append((offset, problem.format(atom.decode(errors="ignore"))))
+    return _malformed(faults)
+
+
+def _malformed(faults: list[tuple[int, str]]) -> MalformedTrees:
+    error = MalformedTrees(min(faults)[1])
+    error.faults = sorted(faults)
+    return error

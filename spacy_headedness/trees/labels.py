@@ -1,0 +1,74 @@
+"""Treebank spelling: categories inside labels, and escapes inside words."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from functools import lru_cache
+
+EMPTY_TAG = "-NONE-"
+WRAPPER = "ROOT"
+CHAIN_JOINER = ">>"
+"""Joins a collapsed unary chain. The usual `+` and `::` both occur in French labels."""
+
+_WRAPPERS = frozenset(["", "ROOT", "TOP", "VROOT", "S1"])
+_CATEGORY = re.compile(r"-[A-Z]+-|.[^-=|\[]*", re.DOTALL)
+_ESCAPES = {
+    "-LRB-": "(",
+    "-RRB-": ")",
+    "-LSB-": "[",
+    "-RSB-": "]",
+    "-LCB-": "{",
+    "-RCB-": "}",
+    "\\/": "/",
+    "\\*": "*",
+}
+_UNSAFE = str.maketrans({"(": "-LRB-", ")": "-RRB-"} | dict.fromkeys(" \t\n\r\v\f", "_"))
+_INVISIBLE_CLASSES = frozenset(["Cc", "Cf", "Zs", "Zl", "Zp"])
+
+
+@lru_cache(maxsize=1 << 14)
+def category(label: str) -> str:
+    """Reduce a label to what a finder may see.
+
+    >>> [category(x) for x in ["NP-SBJ-1", "ADVP|PRT", "-NONE-1", "V##m=ind##", "TOP"]]
+    ['NP', 'ADVP', '-NONE-', 'V', 'ROOT']
+    """
+    lowest = label.partition("##")[0].rpartition(CHAIN_JOINER)[2] or label
+    match = _CATEGORY.match(lowest)
+    found = match.group() if match else ""
+    return WRAPPER if found in _WRAPPERS else found
+
+
+def escape(text: str) -> str:
+    """Make a word or label safe between brackets.
+
+    >>> escape("cat(s")
+    'cat-LRB-s'
+    """
+    return text.translate(_UNSAFE)
+
+
+def unescape(word: str) -> str:
+    """Give a leaf as it stood in the text.
+
+    >>> unescape("-LRB-a-RRB-")
+    '(a)'
+    """
+    for escaped, plain in _ESCAPES.items():
+        word = word.replace(escaped, plain)
+    return word
+
+
+def unescape_all(words: Sequence[str]) -> list[str]:
+    # Leaves hold no line break, and one pass over one string is much the fastest.
+    return unescape("\n".join(words)).split("\n") if words else []
+
+
+def is_invisible(text: str) -> bool:
+    """Whether a token is only whitespace, control or format characters."""
+    return not text.isalnum() and all(unicodedata.category(c) in _INVISIBLE_CLASSES for c in text)
+
+
+def is_punctuation(word: str) -> bool:
+    """Whether an unescaped word is only punctuation marks."""
+    return not word.isalnum() and all(c == "`" or unicodedata.category(c)[0] == "P" for c in word)
