@@ -1,0 +1,1 @@
+"""Metrics for heads, dependencies and brackets."""

@@ -1,0 +1,1 @@
+"""Reading and writing treebanks, and deriving gold heads from their dependencies."""

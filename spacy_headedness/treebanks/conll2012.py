@@ -1,0 +1,63 @@
+"""The parse column of CoNLL-2012 files, rewritten as brackets."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from ..errors import HeadednessError
+from .batches import MAX_NODES, TOO_LARGE, RawTree
+from .decoding import split_lines
+
+CONLL2012_ROW = re.compile(
+    rb"^[ \t]*\S+[ \t]+\d+[ \t]+\d+[ \t]+\S+[ \t]+\S+[ \t]+(?:\([^\s()*]+)*\*\)*(?:\s|$)",
+    re.MULTILINE,
+)
+
+_WORD, _TAG, _FRAGMENT = 3, 4, 5
+
+
+def cut_conll2012(blocks: Iterable[bytes], source: str) -> Iterator[RawTree]:
+    rows: list[tuple[int, bytes]] = []
+    has_begun = False
+    for number, line in split_lines(blocks, source):
+        is_row = CONLL2012_ROW.match(line)
+        has_begun = has_begun or bool(is_row)
+        # Words are numbered from 0, which ends a sentence more surely than a blank line.
+        if rows and is_row and line.split()[2] == b"0":
+            yield _to_brackets(rows, source)
+            rows = []
+        if has_begun and line and not line.startswith(b"#") and len(rows) <= MAX_NODES:
+            rows.append((number, line))
+    if rows:
+        yield _to_brackets(rows, source)
+
+
+def _to_brackets(rows: list[tuple[int, bytes]], source: str) -> RawTree:
+    def fault(problem: str, line: int = rows[0][0]) -> RawTree:
+        return source, line, HeadednessError(problem, source, line)
+
+    pieces, depth, tops, nodes = [], 0, 0, 0
+    for number, line in rows:
+        if not CONLL2012_ROW.match(line):
+            return fault(
+                "not a CoNLL-2012 row. It needs document, part, index, word, tag, "
+                "and a parse fragment with one '*'.",
+                number,
+            )
+        columns = line.split()
+        opening, closing = columns[_FRAGMENT].split(b"*")
+        tag, word = (
+            columns[column].replace(b"(", b"-LRB-").replace(b")", b"-RRB-")
+            for column in (_TAG, _WORD)
+        )
+        pieces.append(b"%b(%b %b)%b" % (opening, tag, word, closing))
+        nodes += 1 + opening.count(b"(")
+        depth += opening.count(b"(") - len(closing)
+        tops += depth == 0
+        if depth < 0:
+            return fault("a ')' that closes nothing. Mend the parse column.", number)
+    if nodes > MAX_NODES:
+        return fault(TOO_LARGE)
+    if depth:
+        return fault("the tree that begins here is never closed. Mend the parse column.")
+    text = b"".join(pieces)
+    return source, rows[0][0], text if tops == 1 else b"(TOP%b)" % text

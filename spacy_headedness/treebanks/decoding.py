@@ -1,0 +1,109 @@
+"""Bytes as they were saved, turned into UTF-8 with plain line ends."""
+
+import codecs
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from pathlib import Path
+
+from ..errors import HeadednessError
+
+MAX_SENTENCE_BYTES = 64 << 20
+UNDECODABLE = (
+    "bytes that cannot be decoded. Save the file as UTF-8, "
+    "or name its encoding, as in --encoding cp1252."
+)
+
+_BYTE_ORDER_MARKS = [
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+]
+_GB2312_RUN = re.compile(rb"(?<![a-z\x80-\xff])(?:[\xa1-\xfe]{2})+")
+_HIGH_BYTES = bytes(range(128, 256))
+# What fails to decode stays invalid as UTF-8, so that only its own sentence is refused.
+_KEEP_INVALID = "spacy_headedness.keep_invalid"
+codecs.register_error(_KEEP_INVALID, lambda error: ("\udcff", error.end))  # type: ignore[attr-defined]
+
+
+def decode_blocks(blocks: Iterable[bytes], encoding: str | None = None) -> Iterator[bytes]:
+    """Yield UTF-8 with `\\n` line ends. Invalid bytes pass, for the readers to place."""
+    follows_return = False
+    for raw in _to_utf8(iter(blocks), encoding):
+        block = raw.removeprefix(b"\n") if follows_return else raw
+        follows_return = raw.endswith(b"\r")
+        if b"\r" in block:
+            block = block.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+        if block:
+            yield block
+
+
+def split_lines(blocks: Iterable[bytes], source: str) -> Iterator[tuple[int, bytes]]:
+    """Yield each line with its number, and a blank line at the end."""
+    rest, number = b"", 1
+    for block in chain(blocks, [b"\n\n"]):
+        *lines, rest = (rest + block).split(b"\n")
+        for line in lines:
+            # Joined files have a byte-order mark where each began; DOS ends one with ^Z.
+            yield number, line.removeprefix(codecs.BOM_UTF8).strip(b" \t\x1a")
+            number += 1
+        if len(rest) > MAX_SENTENCE_BYTES:
+            raise HeadednessError("a line of over 64 MB. Is this the right file?", source, number)
+
+
+def read_text(path: Path) -> str:
+    """Read a small file, such as a rule table, in whatever way it was saved."""
+    try:
+        data = b"".join(decode_blocks([path.read_bytes()]))
+    except OSError as error:
+        raise HeadednessError(f"{error.strerror}. Check the path.", str(path)) from None
+    try:
+        return data.decode().replace("\ufeff", "").replace("\x1a", "")
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        problem = "bytes that cannot be decoded. Save the file as UTF-8."
+        raise HeadednessError(problem, str(path), line) from None
+
+
+def _to_utf8(blocks: Iterator[bytes], encoding: str | None) -> Iterator[bytes]:
+    block = next(blocks, b"")
+    encoding = _wide_encoding(block) or encoding
+    if encoding is None:
+        # Nothing can be decided, and nothing needs to be, until a byte is not ASCII.
+        while block and block.isascii():
+            yield block
+            block = next(blocks, b"")
+        block += next(blocks, b"")
+        encoding = "gb18030" if _is_legacy_chinese(block) else "utf-8"
+    try:
+        "".encode(encoding)
+        decoder = codecs.getincrementaldecoder(encoding)(_KEEP_INVALID)
+    except LookupError:
+        raise HeadednessError(f"Unknown encoding {encoding!r}. Try utf-8 or cp1252.") from None
+    if codecs.lookup(encoding).name == "utf-8":
+        yield from chain([block], blocks)
+        return
+    for raw in chain([block], blocks):
+        yield decoder.decode(raw).encode(errors="surrogateescape")
+    yield decoder.decode(b"", final=True).encode(errors="surrogateescape")
+
+
+def _wide_encoding(start: bytes) -> str | None:
+    for mark, encoding in _BYTE_ORDER_MARKS:
+        if start.startswith(mark):
+            return encoding
+    sample = start[:400]
+    even, odd = sample[::2].count(0), sample[1::2].count(0)
+    if abs(even - odd) > len(sample) / 8:
+        return "utf-16-be" if even > odd else "utf-16-le"
+    return None
+
+
+def _is_legacy_chinese(block: bytes) -> bool:
+    """Most Latin-1 text is valid GB18030 too, so being valid is not enough."""
+    sample = block.rpartition(b"\n")[0] if len(block) > 1 << 16 else block
+    high = len(sample) - len(sample.translate(None, _HIGH_BYTES))
+    not_utf8 = len(sample) - len(sample.decode(errors="ignore").encode())
+    paired = sum(map(len, _GB2312_RUN.findall(sample)))
+    return not_utf8 > 0.2 * high and paired > 0.7 * high

@@ -1,0 +1,143 @@
+"""The paper's conversion as CoNLL-U that holds the whole tree, and the way back.
+
+Relations carry the phrases. What has no place in a dependency tree stands beside it:
+`Top` in the root's MISC, `Tag` and `Leaf` where the spelling differs, and a comment
+for empty elements and `@` nodes.
+"""
+
+import json
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+from urllib.parse import unquote
+
+import numpy as np
+
+from ..errors import HeadednessError, check_format_version
+from ..trees.arcs import ROOT
+from ..trees.arrays import coverage
+from ..trees.bare import hidden_nodes, make_bare, spread_heads
+from ..trees.brackets import INTERMEDIATE_MARK
+from ..trees.forest import NO_WORD, Forest
+from ..trees.labels import escape
+from ..trees.spines import compose_relations, quote, rebuild_nodes
+from .conll import Sentence
+from .conllu_output import format_conllu
+
+FORMAT_VERSION = 1
+_VERSION_KEY = "percolate_format"
+_HIDDEN_KEY = "hidden_nodes"
+
+_Node = tuple[int, str, str | None, bool]
+"""Depth, label, word, and whether it is a head."""
+
+
+def write_reversible(forest: Forest, headers: Sequence[str]) -> list[str]:
+    """Convert headed trees, each of which has a word."""
+    hidden = hidden_nodes(forest)
+    visible = forest.splice(hidden)
+    bare = make_bare(visible)[0]
+    if visible.is_intermediate.any():  # Parsers predict `@` at the root, too.
+        marked = [INTERMEDIATE_MARK + label for label in visible.labels]
+        label = visible.label + len(marked) * visible.is_intermediate
+        visible = replace(visible, labels=[*visible.labels, *marked], label=label)
+    arcs, tops = compose_relations(visible)
+    misc: list[list[str]] = [[] for _ in arcs.governor]
+    for token, top in zip(np.flatnonzero(arcs.governor == ROOT).tolist(), tops, strict=True):
+        misc[token] += [f"Top={top}"] * bool(top)
+    tags = visible.token_tags
+    is_respelled = (tags != bare.token_tags) | (bare.token_tags == "_")
+    for token in np.flatnonzero(is_respelled).tolist():
+        misc[token].append(f"Tag={quote(tags[token])}")
+    for token in np.flatnonzero(visible.token_words != bare.token_words).tolist():
+        if escape(bare.token_words[token]) != visible.token_words[token]:
+            misc[token].append(f"Leaf={quote(visible.token_words[token])}")
+    comments = [
+        f"{header}# {_VERSION_KEY} = {FORMAT_VERSION}\n"
+        + (f"# {_HIDDEN_KEY} = {json.dumps(nodes, separators=(',', ':'))}\n" if nodes else "")
+        for header, nodes in zip(headers, _list_hidden(forest, np.flatnonzero(hidden)), strict=True)
+    ]
+    return format_conllu(bare, arcs, comments, misc=["|".join(items) or "_" for items in misc])
+
+
+def reconstruct(sentences: Sequence[Sentence]) -> tuple[Forest, dict[int, HeadednessError]]:
+    """Rebuild the headed trees, and say by position which sentences have none."""
+    nodes: list[_Node] = []
+    faults = {}
+    for position, sentence in enumerate(sentences):
+        try:
+            nodes += _rebuild(sentence)
+        except HeadednessError as error:
+            faults[position] = HeadednessError(error.problem, sentence.source, sentence.line)
+    marked = [word is None and label.startswith(INTERMEDIATE_MARK) for _, label, word, _ in nodes]
+    forest = Forest.from_nodes(
+        [node[0] for node in nodes],
+        [escape(node[1][is_marked:]) for node, is_marked in zip(nodes, marked, strict=True)],
+        [escape(node[2]) for node in nodes if node[2] is not None],
+    )
+    is_head = np.array([node[3] for node in nodes], bool)
+    forest = replace(forest, is_intermediate=np.array(marked, bool), is_head=is_head)
+    return spread_heads(forest), faults
+
+
+def _list_hidden(forest: Forest, hidden: np.ndarray) -> list[list[list[object]]]:
+    """List position in preorder, depth, number of nodes spanned, label and word."""
+    shape = forest.shape
+    listed: list[list[list[object]]] = [[] for _ in range(len(forest))]
+    for node in hidden.tolist():
+        tree, word = shape.tree[node], forest.word[node]
+        listed[tree].append(
+            [
+                int(node - shape.roots[tree]),
+                int(shape.depth[node]),
+                int(shape.end[node] - node),
+                INTERMEDIATE_MARK * int(forest.is_intermediate[node]) + forest.node_labels[node],
+                None if word == NO_WORD else forest.words[word],
+            ]
+        )
+    return listed
+
+
+def _rebuild(sentence: Sentence) -> list[_Node]:
+    version = sentence.comments.get(_VERSION_KEY, str(FORMAT_VERSION))
+    check_format_version(FORMAT_VERSION if version == "1" else version, FORMAT_VERSION, "it")
+    misc = [sentence.attributes(word) for word in range(len(sentence.forms))]
+    tags = [unquote(m.get("Tag", "")) or tag for m, tag in zip(misc, sentence.tags, strict=True)]
+    words = [unquote(m.get("Leaf", "")) or w for m, w in zip(misc, sentence.forms, strict=True)]
+    top = misc[sentence.governors.index(ROOT)].get("Top", "")
+    nodes: list[_Node] = [
+        (node.depth, node.label, None if node.token is None else words[node.token], node.is_head)
+        for node in rebuild_nodes(sentence.governors, sentence.relations, tags, top)
+    ]
+    if _HIDDEN_KEY not in sentence.comments:
+        return nodes
+    try:
+        return _restore_hidden(nodes, json.loads(sentence.comments[_HIDDEN_KEY]))
+    except (ValueError, TypeError, IndexError, OverflowError, RecursionError):
+        raise HeadednessError(
+            f"the comment '{_HIDDEN_KEY}' does not fit these arcs. "
+            "Remove it to get the tree without its empty elements and '@' nodes."
+        ) from None
+
+
+def _restore_hidden(visible: list[_Node], listed: list[list[Any]]) -> list[_Node]:
+    total = len(visible) + len(listed)
+    hidden = {
+        int(position): (int(depth), str(label), word and str(word), False)
+        for position, depth, _, label, word in listed
+    }
+    starts, sizes = (np.array([int(row[i]) for row in listed], np.intp) for i in (0, 2))
+    if len(hidden) < len(listed) or (starts + sizes > total).any() or (starts >= total).any():
+        raise ValueError
+    lifted = coverage(starts, starts + sizes, total).tolist()
+    remaining = visible[::-1]
+    nodes: list[_Node] = []
+    for position in range(total):
+        depth, label, word, is_head = hidden.get(position) or remaining.pop()
+        nodes.append((depth + lifted[position] * (position not in hidden), label, word, is_head))
+    following = [node[0] for node in nodes[1:]] + [0]
+    for position, ((depth, label, word, _), after) in enumerate(zip(nodes, following, strict=True)):
+        fits = after == depth + 1 if word is None else after <= depth and label and word
+        if not fits or (depth > 0) != (position > 0):
+            raise ValueError
+    return nodes

@@ -1,0 +1,95 @@
+"""Files, folders, archives and standard input, as one stream of named sources."""
+
+import gzip
+import io
+import re
+import sys
+import zipfile
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path, PurePath
+from typing import IO
+
+from ..errors import HeadednessError
+
+STANDARD_INPUT = "-"
+
+_BLOCK_BYTES = 1 << 18
+# What releases ship beside their trees. Some of it holds brackets: `.prd` files have
+# the same trees without tags, and `.onf` files repeat those of `.parse`.
+_NOT_DATA = re.compile(
+    r"(^|/)(\.[^/]*|__MACOSX|docs?|readme[^/]*|licen[cs]e[^/]*)(/|$)"
+    r"|(\.(prd|pos|onf|md|html?|pdf|dtd|log|bak|py)|_skel|~)$",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str
+    blocks: Iterator[bytes]
+    is_member: bool
+    """Whether it was found in a folder or archive, rather than named by the user."""
+
+
+def open_sources(
+    paths: Iterable[str | Path], wanted: Callable[[str], bool] = lambda name: True
+) -> Iterator[Source]:
+    """Open one file after another. Each must be read before the next is asked for."""
+    for path in map(Path, paths):
+        try:
+            if str(path) == STANDARD_INPUT:
+                yield from _unpack("<stdin>", sys.stdin.buffer, wanted, is_member=False)
+                continue
+            is_folder = path.is_dir()
+            for file in _files_below(path) if is_folder else [path]:
+                if wanted(str(file)) or file.suffix.lower() == ".zip":
+                    with file.open("rb") as stream:
+                        yield from _unpack(str(file), stream, wanted, is_member=is_folder)
+        except OSError as error:
+            place = str(error.filename or path)
+            raise HeadednessError(f"{error.strerror}. Check the path.", place) from None
+
+
+def _files_below(folder: Path) -> list[Path]:
+    names = [file.relative_to(folder).as_posix() for file in folder.rglob("*") if file.is_file()]
+    return [folder / name for name in _data_files(names)]
+
+
+def _data_files(names: Iterable[str]) -> list[str]:
+    def natural_order(name: str) -> list[list[str]]:
+        parts = (re.split(r"(\d+)", part) for part in PurePath(name).parts)
+        return [[piece.zfill(12) if piece.isdecimal() else piece for piece in p] for p in parts]
+
+    return sorted((name for name in names if not _NOT_DATA.search(name)), key=natural_order)
+
+
+def _unpack(
+    name: str, stream: IO[bytes], wanted: Callable[[str], bool], *, is_member: bool
+) -> Iterator[Source]:
+    magic = stream.peek(4)[:4]  # type: ignore[attr-defined]
+    if magic != b"PK\x03\x04":
+        unzipped = gzip.GzipFile(fileobj=stream) if magic.startswith(b"\x1f\x8b") else stream
+        yield Source(name, _read_blocks(name, unzipped.read), is_member)
+        return
+    try:
+        with zipfile.ZipFile(stream if stream.seekable() else io.BytesIO(stream.read())) as archive:
+            for member in _data_files(n for n in archive.namelist() if not n.endswith("/")):
+                if wanted(member):
+                    with archive.open(member) as inner:
+                        yield from _unpack(f"{name}/{member}", inner, wanted, is_member=True)
+    except (zipfile.BadZipFile, RuntimeError, EOFError, zlib.error) as error:
+        raise _damaged(name, error) from None
+
+
+def _read_blocks(name: str, read: Callable[[int], bytes]) -> Iterator[bytes]:
+    try:
+        while block := read(_BLOCK_BYTES):
+            yield block
+    except (OSError, EOFError, zlib.error, zipfile.BadZipFile) as error:
+        raise _damaged(name, error) from None
+
+
+def _damaged(name: str, error: Exception) -> HeadednessError:
+    return HeadednessError(f"cannot be read ({error}). Unpack it, or fetch it again.", name)
