@@ -1,0 +1,1 @@
+"""Finders give every phrase one head child: rule tables, learned models, label maps."""

@@ -1,0 +1,98 @@
+"""A finder made of Thinc models."""
+
+from collections.abc import Container
+from typing import Any
+
+import catalogue
+import numpy as np
+from thinc.api import Model
+
+from ..errors import HeadednessError
+from ..treebanks.induction import Gold
+from ..trees.arcs import Arcs
+from ..trees.arrays import Floats
+from ..trees.forest import Forest
+from .base import Finder, find_bare_heads
+from .models.layers import CPU, AnyModel, no_backprop
+
+# spaCy's own registry, reached without the cost of importing spaCy.
+_ARCHITECTURES = catalogue.Registry(("spacy", "architectures"), entry_points=True)
+
+
+class LearnedFinder(Finder):
+    def __init__(self, heads: AnyModel, converter: AnyModel | None = None):
+        self.heads = heads
+        self.converter = converter
+        parts = [heads] if converter is None else [heads, converter]
+        for part in parts:
+            if "learn" not in part.attrs:
+                raise HeadednessError(
+                    f"The architecture {part.name!r} is not one for heads or arcs. "
+                    "Use one such as spacy_headedness.SiblingHeads.v1."
+                )
+        self.model: AnyModel = Model("headedness", _forward, layers=parts, ops=CPU)
+
+    @property
+    def known_labels(self) -> Container[str] | None:
+        lexicon = self.heads.attrs.get("lexicon")
+        return None if lexicon is None else set(lexicon["labels"])
+
+    @property
+    def can_convert(self) -> bool:
+        return self.converter is not None
+
+    def probabilities(self, bare: Forest) -> Floats:
+        return np.asarray(self.model.predict(bare))
+
+    def convert(self, bare: Forest) -> Arcs:
+        if self.converter is None:
+            return super().convert(bare)
+        arcs: Arcs = self.converter.predict(bare)
+        return arcs
+
+    def initialize(self, gold: Gold) -> None:
+        """Make room for the labels and words of the data. Nothing learned is lost."""
+        for part in self.model.layers:
+            part.initialize(X=gold)
+
+    def learn(self, gold: Gold) -> float:
+        """Collect gradients for one batch, and return the loss."""
+        if not len(gold.bare.shape.branching):
+            return 0.0
+        loss = float(self.heads.attrs["learn"](self.heads, gold))
+        if self.converter is not None and gold.arcs is not None:
+            # Masked phrases get the heads that the converter will meet in use.
+            headed = find_bare_heads(gold.bare, self, keep_marks=True)
+            loss += self.converter.attrs["learn"](self.converter, Gold(headed, gold.arcs))
+        return loss
+
+    def to_dict(self, *, compact: bool = False) -> dict[str, Any]:
+        """With `compact`, weights are rounded to half precision."""
+        precision = np.float16 if compact else np.float32
+        return {
+            "models": [
+                {"recipe": part.attrs["recipe"], "state": _cast(part.to_dict(), precision)}
+                for part in self.model.layers
+            ]
+        }
+
+    @classmethod
+    def from_dict(cls, stored: dict[str, Any]) -> "LearnedFinder":
+        parts = []
+        for part in stored["models"]:
+            settings = dict(part["recipe"])
+            build = _ARCHITECTURES.get(settings.pop("@architectures"))
+            parts.append(build(**settings).from_dict(_cast(part["state"], np.float32)))
+        return cls(*parts)
+
+
+def _forward(model: AnyModel, bare: Forest, is_train: bool) -> tuple[Floats, Any]:
+    return model.layers[0].predict(bare), no_backprop
+
+
+def _cast(state: dict[str, Any], precision: type[np.floating[Any]]) -> dict[str, Any]:
+    params = [
+        {name: None if value is None else value.astype(precision) for name, value in node.items()}
+        for node in state["params"]
+    ]
+    return state | {"params": params}

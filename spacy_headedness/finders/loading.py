@@ -1,0 +1,108 @@
+"""Find a finder by name or path, and store one."""
+
+from pathlib import Path
+from typing import Any
+
+from ..data import DATA
+from ..errors import HeadednessError, check_format_version
+from ..treebanks.decoding import read_text
+from .base import Finder
+from .label_maps import LabelMap, MappedFinder
+from .rules import RuleFinder
+
+FORMAT_VERSION = 1
+FINDER_FILE = "finder.msgpack"
+DEFAULT_FINDERS = {"en": "en_ud", "zh": "ctb"}
+
+_BUNDLED = {
+    "en_ud": DATA / "models" / "en_ud.msgpack",
+    "en_clear": DATA / "models" / "en_clear.msgpack",
+    "collins": DATA / "rules" / "collins.txt",
+    "ctb": DATA / "rules" / "ctb.txt",
+}
+CHOICES = f"{', '.join(_BUNDLED)}, a rule file, or a trained pipeline's folder"
+
+
+def load_finder(name: str, label_map: str | None = None) -> Finder:
+    path = _BUNDLED.get(name, Path(name))
+    if not name or not path.exists():
+        raise HeadednessError(f"There is no finder {name!r}. The choices are {CHOICES}.")
+    if path.is_dir():
+        path = _find_in_pipeline(path)
+    if path.suffix == ".msgpack":
+        finder = finder_from_bytes(path.read_bytes(), str(path))
+    else:
+        finder = RuleFinder(read_text(path), str(path))
+    return with_label_map(finder, label_map)
+
+
+def with_label_map(finder: Finder, *names: str | None) -> Finder:
+    """Several maps are applied to the trees in the order given."""
+    for name in reversed(names):
+        if name is not None:
+            finder = MappedFinder(finder, _load_label_map(name))
+    return finder
+
+
+def _load_label_map(name: str) -> LabelMap:
+    bundled = {path.stem: path for path in sorted((DATA / "label_maps").glob("*.txt"))}
+    path = bundled.get(name, Path(name))
+    if not path.is_file():
+        raise HeadednessError(
+            f"There is no label map {name!r}. The choices are {', '.join(bundled)}, or a file."
+        )
+    return LabelMap(read_text(path), str(path))
+
+
+def finder_to_bytes(finder: Finder, *, compact: bool = False) -> bytes:
+    import srsly
+
+    stored: dict[str, Any] = {"version": FORMAT_VERSION, "label_maps": []}
+    while isinstance(finder, MappedFinder):
+        stored["label_maps"].append(finder.label_map.text)
+        finder = finder.finder
+    if isinstance(finder, RuleFinder):
+        stored["rules"] = finder.text
+    else:
+        stored |= finder.to_dict(compact=compact)  # type: ignore[attr-defined]
+    return bytes(srsly.msgpack_dumps(stored))
+
+
+def finder_from_bytes(data: bytes, source: str) -> Finder:
+    # Imported late, so that a run with rules needs neither of these.
+    import srsly
+
+    from .learned import LearnedFinder
+
+    try:
+        stored = srsly.msgpack_loads(data)
+        check_format_version(stored["version"], FORMAT_VERSION, source)
+        finder: Finder = (
+            RuleFinder(stored["rules"], source)
+            if "rules" in stored
+            else LearnedFinder.from_dict(stored)
+        )
+        for text in reversed(stored["label_maps"]):
+            finder = MappedFinder(finder, LabelMap(text, source))
+    except HeadednessError:
+        raise
+    except (ValueError, KeyError, TypeError, IndexError, AttributeError) as error:
+        problem = f"the model is damaged ({error!r:.80}). Copy it again, or train it again."
+        raise HeadednessError(problem, source) from None
+    return finder
+
+
+def _find_in_pipeline(folder: Path) -> Path:
+    """Accept the pipe's own folder, a pipeline's, or that of a package around one."""
+    for pattern in (FINDER_FILE, f"*/{FINDER_FILE}", f"*/*/{FINDER_FILE}"):
+        found = sorted(folder.glob(pattern))
+        if len(found) == 1:
+            return found[0]
+        if found:
+            choices = ", ".join(str(path.parent) for path in found)
+            raise HeadednessError(f"holds several finders. Name one of: {choices}.", str(folder))
+    raise HeadednessError(
+        f"holds no {FINDER_FILE}, so it is not a pipeline with constituent_heads. "
+        "Give the model-best folder that 'spacy train' wrote.",
+        str(folder),
+    )
