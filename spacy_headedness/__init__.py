@@ -1,0 +1,36 @@
+"""Say which child heads each phrase of a constituency tree.
+
+`nlp.add_pipe("constituent_heads")` needs no import. Only the names below are public.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from .errors import HeadednessError, HeadednessWarning
+from .pipeline.hooks import install_hooks
+
+if TYPE_CHECKING:
+    from .pipeline.attaching import attach_trees, doc_from_trees
+    from .trees.tree import Tree
+
+__all__ = ["HeadednessError", "HeadednessWarning", "Tree", "attach_trees", "doc_from_trees"]
+
+# spaCy imports this package for every pipeline, and `--help` must not import spaCy.
+_LAZY = {
+    "Tree": ".trees.tree",
+    "attach_trees": ".pipeline.attaching",
+    "doc_from_trees": ".pipeline.attaching",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _LAZY:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(_LAZY[name], __name__), name)
+
+
+def __dir__() -> list[str]:
+    return __all__
+
+
+install_hooks()

@@ -1,0 +1,1 @@
+"""Running and training benepar models. Only `charts` and `settings` work without benepar."""

@@ -1,0 +1,57 @@
+"""Let benepar 0.2.0 load its models under current transformers and torch.
+
+Only benepar's own classes and the tokenizers that they create are touched.
+"""
+
+import importlib
+from types import SimpleNamespace
+from typing import Any
+
+_STALE_BUFFER = "pretrained_model.embeddings.position_ids"
+
+
+class _SpecialTokens:
+    """Stands in for `build_inputs_with_special_tokens`, which transformers 5 removed."""
+
+    def __init__(self, tokenizer: Any):
+        encoded = tokenizer("a", return_special_tokens_mask=True)
+        ids, is_special = encoded["input_ids"], encoded["special_tokens_mask"]
+        self.prefix = ids[: is_special.index(0)]
+        self.suffix = ids[len(ids) - is_special[::-1].index(0) :]
+
+    def __call__(self, ids: list[int]) -> list[int]:
+        return [*self.prefix, *ids, *self.suffix]
+
+
+def patch_benepar() -> None:
+    retokenization = importlib.import_module("benepar.retokenization")
+    if isinstance(retokenization.transformers, SimpleNamespace):
+        return
+    # benepar gets a private stand-in for the module, so nobody else's tokenizers change.
+    retokenization.transformers = SimpleNamespace(  # type: ignore[attr-defined]
+        AutoTokenizer=SimpleNamespace(from_pretrained=_load_tokenizer)
+    )
+    importlib.import_module("benepar.parse_chart").ChartParser.load_state_dict = _load_weights
+    # torch warns of any distribution that declares no constraints. This one has none.
+    decode_chart = importlib.import_module("benepar.decode_chart")
+    tree_crf = type("TreeCRF", (decode_chart.torch_struct.TreeCRF,), {"arg_constraints": {}})
+    decode_chart.torch_struct = SimpleNamespace(  # type: ignore[attr-defined]
+        **vars(decode_chart.torch_struct) | {"TreeCRF": tree_crf}
+    )
+
+
+def _load_tokenizer(name: str, **options: Any) -> Any:
+    from transformers import AutoTokenizer
+
+    tokenizer: Any = AutoTokenizer.from_pretrained(name)
+    if not hasattr(tokenizer, "build_inputs_with_special_tokens"):
+        tokenizer.build_inputs_with_special_tokens = _SpecialTokens(tokenizer)
+    return tokenizer
+
+
+def _load_weights(parser: Any, weights: dict[str, Any], *args: Any, **options: Any) -> Any:
+    import torch
+
+    if _STALE_BUFFER not in parser.state_dict():
+        weights = {key: value for key, value in weights.items() if key != _STALE_BUFFER}
+    return torch.nn.Module.load_state_dict(parser, weights, *args, **options)

@@ -1,0 +1,75 @@
+"""Keep benepar's own extensions working on Docs that hold our copy of the parse."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+from benepar.integrations import spacy_extensions as original
+from spacy.tokens import Span, Token
+
+from ...trees.brackets import write_brackets
+from ...trees.labels import escape
+from ..sentence import ParsedSentence, find_constituent, sentences_in
+from .charts import BENEPAR_KEY
+
+_SQUARE_AND_CURLY = str.maketrans({"[": "-LSB-", "]": "-RSB-", "{": "-LCB-", "}": "-RCB-"})
+
+
+def _labels(sentence: ParsedSentence, chain: list[int]) -> tuple[str, ...]:
+    bare = sentence.index.bare
+    return tuple(bare.node_labels[node] for node in chain if not bare.shape.is_leaf[node])
+
+
+def _parse_string(sentence: ParsedSentence, chain: list[int]) -> str:
+    tree = sentence.index.bare.subtrees(np.array(chain[:1]))
+    escaped = replace(tree, words=[escape(word) for word in tree.words])
+    return write_brackets(escaped, heads=False)[0].translate(_SQUARE_AND_CURLY)
+
+
+def _constituents(sentence: ParsedSentence, chain: list[int]) -> Iterator[Span]:
+    index = sentence.index
+    for node in range(chain[0], index.bare.shape.end[chain[0]]):
+        if index.chains[index.extents[node]][0] == node:
+            yield sentence.span(node, labelled=False)
+
+
+def _children(sentence: ParsedSentence, chain: list[int]) -> Iterator[Span]:
+    for node in sentence.index.bare.shape.children(chain[-1]):
+        yield sentence.span(node, labelled=False)
+
+
+def _parent(sentence: ParsedSentence, chain: list[int]) -> Span | None:
+    parent, extents = int(sentence.index.bare.shape.parent[chain[0]]), sentence.index.extents
+    is_top = parent < 0 or extents[parent] == extents[chain[0]]
+    return None if is_top else sentence.span(parent, labelled=False)
+
+
+# Each extension's getter in benepar, ours, and its value for a span of whitespace.
+_GETTERS: dict[str, tuple[Callable[[Span], Any], Callable[..., Any], Any]] = {
+    "labels": (original.get_labels, _labels, ()),
+    "parse_string": (original.parse_string, _parse_string, ""),
+    "constituents": (original.get_subconstituents, _constituents, ()),
+    "children": (original.get_child_spans, _children, ()),
+    "parent": (original.get_parent_span, _parent, None),
+}
+
+
+def extend_benepar_extensions() -> None:
+    for name in _GETTERS:
+        Span.set_extension(name, getter=partial(_get, name), force=True)
+    for name in ("labels", "parse_string", "parent"):
+        Token.set_extension(name, getter=partial(_get, name), force=True)
+
+
+def _get(name: str, owner: Span | Token) -> Any:
+    span = owner.doc[owner.i : owner.i + 1] if isinstance(owner, Token) else owner
+    theirs, ours, blank = _GETTERS[name]
+    if BENEPAR_KEY in span.doc.user_data:  # type: ignore[comparison-overlap]
+        return theirs(span)
+    if found := find_constituent(span):
+        return ours(*found)
+    if sentences_in(span):
+        raise original.NonConstituentException(f"Span is not a constituent: {span}")
+    return blank

@@ -1,0 +1,102 @@
+"""The pipes' factories. spaCy imports this for every pipeline, so all else comes later."""
+
+import sys
+from collections.abc import Callable
+from typing import Any
+
+from spacy.language import Language
+from thinc.api import Model
+
+from ..errors import needs_extra
+
+_META_KEY = "spacy_headedness"
+
+
+@Language.factory(
+    "constituent_heads",
+    default_config={
+        "finder": None,
+        "label_map": None,
+        "model": None,
+        "converter": None,
+        "set_dependencies": False,
+        "overwrite": True,
+        "scorer": {"@scorers": "spacy_headedness.heads_scorer.v1"},
+    },
+    assigns=["doc._.headed_trees", "doc._.dependencies", "span._.head_token"],
+    default_score_weights={
+        "heads_acc": 1.0,
+        "heads_acc_all": None,
+        "heads_likelihood": None,
+        "heads_per_type": None,
+    },
+)
+def make_constituent_heads(
+    nlp: Language,
+    name: str,
+    finder: str | None,
+    label_map: str | None,
+    model: Model | None,  # type: ignore[type-arg]
+    converter: Model | None,  # type: ignore[type-arg]
+    set_dependencies: bool,
+    overwrite: bool,
+    scorer: Callable | None,  # type: ignore[type-arg]
+) -> Any:
+    from .heads import ConstituentHeads, FinderSettings
+
+    pipe = ConstituentHeads(
+        nlp.vocab,
+        FinderSettings(nlp.lang, finder, label_map, model, converter),
+        name,
+        set_dependencies=set_dependencies,
+        overwrite=overwrite,
+        scorer=scorer,
+    )
+    return _load_unless_saved(nlp, name, pipe)
+
+
+@Language.factory(
+    "constituency_parser",
+    default_config={"model": "benepar_en3", "subbatch_max_tokens": 1000, "disable_tagger": False},
+    assigns=["token.tag"],
+)
+def make_constituency_parser(
+    nlp: Language, name: str, model: str, subbatch_max_tokens: int, disable_tagger: bool
+) -> Any:
+    from .benepar.parser import ConstituencyParser
+
+    pipe = ConstituencyParser(
+        model, name, subbatch_max_tokens=subbatch_max_tokens, disable_tagger=disable_tagger
+    )
+    return _load_unless_saved(nlp, name, pipe)
+
+
+def make_benepar(
+    nlp: Language, name: str, model: str, subbatch_max_tokens: int, disable_tagger: bool
+) -> Any:
+    """benepar has no entry point, so this stands in until the package is imported."""
+    with needs_extra("benepar"):
+        from benepar import BeneparComponent
+
+    return BeneparComponent(model, subbatch_max_tokens, disable_tagger)
+
+
+if "benepar" not in sys.modules and not Language.has_factory("benepar"):
+    Language.factory(
+        "benepar",
+        default_config={"subbatch_max_tokens": 500, "disable_tagger": False},
+        func=make_benepar,
+    )
+
+
+def _load_unless_saved(nlp: Language, name: str, pipe: Any) -> Any:
+    """Load now, so that a wrong setting fails in `add_pipe`.
+
+    A saved pipeline brings its own weights, and the paths in its config may be gone.
+    Its meta is all that tells a factory that `from_disk` is coming.
+    """
+    saved = nlp.meta.get(_META_KEY, {}).get("self_contained", [])
+    if name not in saved:
+        pipe.load()
+        nlp.meta[_META_KEY] = {"self_contained": [*saved, name]}
+    return pipe
