@@ -1,0 +1,36 @@
+"""The `spacy-headedness` command. Modules here import the lower layers only when run."""
+
+import signal
+import sys
+import warnings
+from collections.abc import Callable
+from typing import Any
+
+from ..errors import HeadednessError, HeadednessWarning
+from .messages import say
+
+
+def main() -> None:
+    from . import measuring, showing, training, transforming  # noqa: F401 (they add the verbs)
+    from .options import app
+
+    run_command(lambda: app(prog_name="spacy-headedness"))
+
+
+def run_command(command: Callable[[], Any]) -> None:
+    """Report what the user can mend in one line, without a traceback."""
+    for stream in (sys.stdout, sys.stderr):
+        stream.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
+    # Exiting by an exception lets half-written files be cleared away.
+    signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
+    warnings.simplefilter("always", HeadednessWarning)
+    warnings.showwarning = lambda message, *details, **more: say(f"Warning: {message}")
+    try:
+        command()
+    except HeadednessError as error:
+        say(f"Error: {error}")
+        sys.exit(1)
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        say(f"Error: {place}{error.strerror or error}. Check the path and the free disk space.")
+        sys.exit(1)

@@ -1,0 +1,35 @@
+"""How the verbs give trees their heads."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from ..finders.audit import LabelCounts, count_labels, label_warnings
+from ..finders.base import Finder, find_heads
+from ..finders.loading import DEFAULT_FINDERS, load_finder
+from ..trees.forest import Forest
+from .messages import say
+
+
+@dataclass(frozen=True)
+class Heading:
+    finder: Finder
+    keeps_marks: bool
+
+    @classmethod
+    def load(cls, name: str | None, label_map: str | None) -> "Heading":
+        """A finder that the user names overrules the marks in the input."""
+        finder = load_finder(DEFAULT_FINDERS["en"] if name is None else name, label_map)
+        return cls(finder, keeps_marks=name is None)
+
+    def __call__(self, forest: Forest) -> Forest:
+        return find_heads(forest, self.finder, keep_marks=self.keeps_marks)
+
+    def count_asked(self, forest: Forest) -> LabelCounts:
+        """Count labels, unless the trees bring all their heads."""
+        if self.keeps_marks and not forest.lacks_head[forest.shape.branching.parents].any():
+            return Counter()
+        return count_labels(forest)
+
+    def warn(self, labels: LabelCounts) -> None:
+        for message in label_warnings(self.finder, labels):
+            say(f"Warning: {message}")

@@ -1,0 +1,123 @@
+"""The verbs that give scores."""
+
+from collections import Counter
+from typing import Annotated, Any
+
+import typer
+
+from . import options as o
+
+
+@o.app.command()
+def evaluate(
+    files: o.Files,
+    deps: o.Dependencies = None,
+    finder: Annotated[str, typer.Option(help="The finder to score.")] = "en_ud",
+    label_map: o.LabelMapName = None,
+    against: o.Against = None,
+    as_json: o.AsJson = False,
+    output: o.Output = None,
+    format: o.FormatName = None,
+    encoding: o.Encoding = None,
+    split: o.SplitName = None,
+    skip_bad: o.SkipBad = False,
+) -> None:
+    """Score a finder on trees with --deps, on trees with =H marks, or on .spacy files."""
+    import numpy as np
+
+    from ..finders.audit import LabelCounts, count_labels
+    from ..finders.evaluation import Evaluation
+    from ..finders.loading import load_finder
+    from ..scoring.significance import paired_p_value, ratio_of_totals
+    from ..treebanks.output import write_text
+    from .heading import Heading
+    from .inputs import stream_gold
+    from .tables import score_table, to_json
+
+    heading = Heading.load(finder, label_map)
+    ours, theirs = Evaluation(heading.finder), against and Evaluation(load_finder(against))
+    labels: LabelCounts = Counter()
+    pairs = []
+    for gold in stream_gold(files, deps, o.read_options(format, encoding, split), skip_bad):
+        labels += count_labels(gold.bare)
+        rows = ours.add(gold)
+        if theirs:
+            pairs.append(np.stack([rows, theirs.add(gold)]))
+    heading.warn(labels)
+    scores = ours.summary()
+    if theirs:
+        these, those = np.concatenate(pairs, 1)
+        scores["against_heads_acc"] = theirs.summary().get("heads_acc")
+        scores["p_value"] = _p_value(paired_p_value(these, those, ratio_of_totals), as_json)
+    write_text(output, to_json(scores) if as_json else score_table(scores))
+
+
+@o.app.command()
+def score_brackets(
+    gold: Annotated[str, typer.Argument(help="The gold trees.")],
+    parsed: Annotated[str, typer.Argument(help="A parser's trees for the same sentences.")],
+    against: Annotated[str | None, typer.Option(help="Another parser's, to compare with.")] = None,
+    punctuation: Annotated[
+        bool, typer.Option(help="Keep punctuation, as JP-EVALB does, or delete it, as EVALB does.")
+    ] = True,
+    as_json: o.AsJson = False,
+    output: o.Output = None,
+    encoding: o.Encoding = None,
+) -> None:
+    """Give labelled bracket F1 and complete match."""
+    import numpy as np
+
+    from ..scoring.brackets import BracketCounts, count_brackets, f1_of_totals
+    from ..scoring.significance import paired_p_value
+    from ..treebanks.output import write_text
+    from ..treebanks.reading import read_in_step
+    from .tables import score_table, to_json
+
+    def count(path: str) -> BracketCounts:
+        rows = [np.zeros((0, 3), np.intp)]
+        for right, found in read_in_step(gold, path, o.read_options(None, encoding, None)):
+            rows.append(count_brackets(right, found, keep_punctuation=punctuation).rows)
+        return BracketCounts(np.concatenate(rows))
+
+    ours = count(parsed)
+    scores: dict[str, Any] = ours.summary()
+    if against:
+        theirs = count(against)
+        scores["against_bracket_f"] = theirs.f1
+        scores["p_value"] = _p_value(paired_p_value(ours.rows, theirs.rows, f1_of_totals), as_json)
+    write_text(output, to_json(scores) if as_json else score_table(scores))
+
+
+@o.app.command()
+def compare(
+    files: o.Files,
+    finder: Annotated[str, typer.Option(help="The second side of the comparison.")] = "en_ud",
+    label_map: o.LabelMapName = None,
+    against: Annotated[
+        str | None, typer.Option(help="The first side. Left out: the gold, from --deps or marks.")
+    ] = None,
+    deps: o.Dependencies = None,
+    as_json: o.AsJson = False,
+    output: o.Output = None,
+    format: o.FormatName = None,
+    encoding: o.Encoding = None,
+    split: o.SplitName = None,
+    skip_bad: o.SkipBad = False,
+) -> None:
+    """Show, per category and with examples, where two head conventions differ."""
+    from ..scoring.conventions import Disagreements
+    from ..treebanks.output import write_text
+    from ..trees.bare import make_bare
+    from .heading import Heading
+    from .inputs import stream_pairs
+    from .tables import markdown_table, to_json
+
+    report, reading = Disagreements(), o.read_options(format, encoding, split)
+    heading = Heading.load(finder, label_map)
+    for found, other in stream_pairs(files, heading, against, deps, reading, skip_bad):
+        report.add(make_bare(other)[0], make_bare(found)[0])
+    write_text(output, to_json(report.rows()) if as_json else markdown_table(report.rows()))
+
+
+def _p_value(value: float, as_json: bool) -> float | str:
+    return value if as_json else f"{value:.4f}"

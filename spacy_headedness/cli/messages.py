@@ -1,0 +1,42 @@
+"""Messages and progress, all on standard error."""
+
+import re
+import sys
+from typing import Any
+
+from ..errors import HeadednessError
+
+_CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
+
+
+def say(message: str) -> None:
+    """Messages quote the input, which must not steer the terminal."""
+    from tqdm import tqdm
+
+    tqdm.write(_CONTROL.sub(lambda match: repr(match.group())[1:-1], message), file=sys.stderr)
+
+
+def progress_bar() -> Any:
+    """A count of sentences, shown only on a terminal and only once a run takes a while."""
+    from tqdm import tqdm
+
+    return tqdm(unit=" sentences", unit_scale=True, disable=None, leave=False, delay=0.5)
+
+
+class FaultLog:
+    """Stops at a bad sentence, or lists it and goes on."""
+
+    def __init__(self, skip: bool):
+        self.skip = skip
+        self.count = 0
+
+    def __call__(self, fault: HeadednessError) -> None:
+        if not self.skip:
+            problem = f"{fault.problem} (--skip-bad skips such sentences.)"
+            raise HeadednessError(problem, fault.source, fault.line)
+        self.count += 1
+        say(f"Skipped {fault}")
+
+    def finish(self) -> None:
+        if self.count:
+            say(f"Skipped {self.count} bad sentence(s).")

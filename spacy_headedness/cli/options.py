@@ -1,0 +1,75 @@
+"""The arguments that several verbs share."""
+
+from enum import Enum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from ..treebanks.formats import Format
+
+if TYPE_CHECKING:
+    from ..treebanks.reading import ReadOptions
+
+app = typer.Typer(
+    help="Find the head child of each phrase in constituency trees, and use it.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+
+
+class Method(str, Enum):
+    LEARNED = "learned"
+    PERCOLATE = "percolate"
+
+
+Files = Annotated[
+    list[str],
+    typer.Argument(metavar="FILE...", help="Files, folders, archives, or - for standard input."),
+]
+Output = Annotated[
+    Path | None, typer.Option("--output", "-o", help="Write here instead of to standard output.")
+]
+FinderName = Annotated[
+    str | None,
+    typer.Option(
+        "--finder",
+        help="en_ud, en_clear, collins, ctb, a rule file or a trained pipeline's folder. "
+        "Left out, heads marked in the input stay, and en_ud finds the rest.",
+    ),
+]
+LabelMapName = Annotated[
+    str | None,
+    typer.Option("--label-map", help="Translate labels for the finder: a file, or a bundled map."),
+]
+Against = Annotated[str | None, typer.Option("--against", help="A second finder to compare with.")]
+Dependencies = Annotated[
+    list[str] | None,
+    typer.Option("--deps", help="The gold dependencies: a file or folder. May be repeated."),
+]
+FormatName = Annotated[
+    Format | None, typer.Option("--format", help="The input's format, if detection fails.")
+]
+Encoding = Annotated[
+    str | None, typer.Option("--encoding", help="The input's encoding, if detection fails.")
+]
+SplitName = Annotated[
+    str | None,
+    typer.Option("--split", help="Read one part of ptb, ctb or wsj-sample, such as ptb:train."),
+]
+SkipBad = Annotated[
+    bool, typer.Option("--skip-bad", help="List bad sentences and go on, instead of stopping.")
+]
+Processes = Annotated[
+    int, typer.Option("--n-process", min=1, help="Worker processes. The order is kept.")
+]
+AsJson = Annotated[bool, typer.Option("--json", help="Write JSON instead of a table.")]
+
+
+def read_options(found: Format | None, encoding: str | None, split: str | None) -> "ReadOptions":
+    from ..treebanks.reading import ReadOptions
+    from ..treebanks.splits import Split
+
+    return ReadOptions(found, encoding, Split.named(split) if split else None)

@@ -1,0 +1,123 @@
+"""Choose the sentences to show, and write them as text, SVG or HTML."""
+
+import heapq
+import os
+import shutil
+from collections.abc import Iterable, Iterator
+from html import escape
+from itertools import islice
+from tempfile import TemporaryFile
+from typing import IO, NamedTuple
+
+import numpy as np
+from rich.cells import cell_len
+
+from ..drawing.captions import printable, rival_heads
+from ..drawing.page import PAGE_END, page_section, page_start
+from ..drawing.svg import draw_figure, open_svg
+from ..drawing.terminal import draw_text
+from ..finders.base import Finder
+from ..trees.arcs import ROOT, percolate
+from ..trees.bare import make_bare
+from ..trees.forest import Forest
+
+_SORTED_LIMIT = 200
+
+
+class Shown(NamedTuple):
+    number: int
+    tree: Forest
+    other: Forest | None
+
+
+def choose(
+    pairs: Iterable[tuple[Forest, Forest | None]],
+    *,
+    only_differences: bool,
+    least_confident: bool,
+    limit: int | None,
+) -> Iterable[Shown]:
+    shown = _split(pairs)
+    if only_differences:
+        shown = (item for item in shown if len(rival_heads(item.tree, item.other)))
+    if least_confident:
+        return heapq.nsmallest(limit or _SORTED_LIMIT, shown, key=_confidence)
+    return islice(shown, limit)
+
+
+def write_terminal(stream: IO[bytes], shown: Iterable[Shown]) -> None:
+    colour = stream.isatty() and "NO_COLOR" not in os.environ
+    for number, tree, other in shown:
+        stream.write(f"# {number}\n{draw_text(tree, other, colour=colour)}\n".encode())
+
+
+def write_svg(stream: IO[bytes], shown: Iterable[Shown]) -> None:
+    width = height = 0
+    with TemporaryFile() as body:  # The size stands first, and is known last.
+        for _, tree, other in shown:
+            figure = draw_figure(tree, other)
+            body.write(f'<g transform="translate(0 {height})">{figure.body}</g>\n'.encode())
+            width, height = max(width, figure.width), height + figure.height
+        stream.write(f"{open_svg(width, height)}\n".encode())
+        body.seek(0)
+        shutil.copyfileobj(body, stream)
+    stream.write(b"</svg>\n")
+
+
+def write_page(
+    stream: IO[bytes], shown: Iterable[Shown], finder: Finder, name: str, other_name: str | None
+) -> None:
+    stream.write(page_start(name, other_name).encode(errors="replace"))
+    for number, tree, other in shown:
+        stream.write(page_section(number, tree, other, _draw_arcs(number, tree, finder)).encode())
+    stream.write(PAGE_END.encode())
+
+
+def _split(pairs: Iterable[tuple[Forest, Forest | None]]) -> Iterator[Shown]:
+    number = 0
+    for forest, other in pairs:
+        for index in range(len(forest)):
+            one = slice(index, index + 1)
+            number += 1
+            yield Shown(number, forest.select(one), None if other is None else other.select(one))
+
+
+def _confidence(item: Shown) -> tuple[bool, float]:
+    """Sentences that differ come first, by their least confident disputed phrase."""
+    tree = item.tree
+    disputed = tree.shape.parent[rival_heads(tree, item.other)]
+    heads = tree.head_child[disputed] if len(disputed) else tree.is_head
+    return not len(disputed), float(np.nan_to_num(tree.probability[heads], nan=1).min(initial=1))
+
+
+def _draw_arcs(number: int, tree: Forest, finder: Finder) -> str:
+    from spacy.displacy.render import DependencyRenderer
+
+    bare = make_bare(tree)[0]
+    if not len(bare):
+        return ""
+    if finder.can_convert:
+        found = finder.convert(bare)
+        governors, relations = found.governor, found.relation.tolist()
+    else:
+        governors, relations = percolate(bare), [""] * len(bare.token_words)
+    # displaCy escapes the words, but not the tags and relations.
+    words = [
+        {"text": printable(word), "tag": escape(printable(tag))}
+        for word, tag in zip(bare.token_words, bare.token_tags, strict=True)
+    ]
+    arcs = [
+        {
+            "start": min(token, governor),
+            "end": max(token, governor),
+            "label": escape(printable(relation)),
+            "dir": "left" if token < governor else "right",
+        }
+        for token, (governor, relation) in enumerate(
+            zip(governors.tolist(), relations, strict=True)
+        )
+        if governor != ROOT
+    ]
+    distance = min(max(80, *(9 * cell_len(word["text"]) for word in words)), 140)
+    options = {"compact": True, "distance": distance, "word_spacing": 25, "arrow_spacing": 6}
+    return str(DependencyRenderer(options).render_svg(f"arcs-{number}", words, arcs))

@@ -1,0 +1,68 @@
+"""The verb that draws trees."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from . import options as o
+
+
+@o.app.command()
+def show(
+    files: o.Files,
+    finder: o.FinderName = None,
+    label_map: o.LabelMapName = None,
+    against: o.Against = None,
+    deps: o.Dependencies = None,
+    gold: Annotated[
+        bool, typer.Option("--gold", help="Compare with the heads marked in the input.")
+    ] = False,
+    only_differences: Annotated[
+        bool, typer.Option("--only-differences", help="Leave out sentences that agree.")
+    ] = False,
+    least_confident: Annotated[
+        bool, typer.Option("--least-confident", help="Show the least confident sentences first.")
+    ] = False,
+    limit: Annotated[
+        int | None, typer.Option(min=1, help="Show this many sentences; when sorting, 200.")
+    ] = None,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", help="An .html, .svg or text file.")
+    ] = None,
+    format: o.FormatName = None,
+    encoding: o.Encoding = None,
+    split: o.SplitName = None,
+    skip_bad: o.SkipBad = False,
+) -> None:
+    """Draw headed trees, and where they differ from another finder's or from gold."""
+    from ..errors import HeadednessError
+    from ..treebanks.output import open_output
+    from . import pictures
+    from .heading import Heading
+    from .inputs import stream_headed, stream_pairs
+
+    suffix = output.suffix.lower() if output else ""
+    if suffix in (".png", ".pdf", ".jpg", ".jpeg"):
+        raise HeadednessError("cannot be drawn in this format. Use .svg or .html.", str(output))
+    other_name = against or ("the gold" if deps or gold else None)
+    if only_differences and other_name is None:
+        raise HeadednessError("--only-differences needs --against, --deps or --gold.")
+    heading, reading = Heading.load(finder, label_map), o.read_options(format, encoding, split)
+    pairs: Iterable[Any] = (
+        stream_pairs(files, heading, against, deps, reading, skip_bad)
+        if other_name
+        else ((found, None) for found in stream_headed(files, heading, reading, skip_bad))
+    )
+    shown = pictures.choose(
+        pairs, only_differences=only_differences, least_confident=least_confident, limit=limit
+    )
+    with open_output(output) as stream:
+        if suffix in (".html", ".htm"):
+            name = finder or "en_ud"
+            pictures.write_page(stream, shown, heading.finder, name, other_name)
+        elif suffix == ".svg":
+            pictures.write_svg(stream, shown)
+        else:
+            pictures.write_terminal(stream, shown)

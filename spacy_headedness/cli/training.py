@@ -1,0 +1,67 @@
+"""The verbs that lead to a trained model."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from . import options as o
+
+
+@o.app.command()
+def prepare(
+    files: o.Files,
+    output: Annotated[
+        Path, typer.Option("--output", "-o", help="A .spacy file, or a folder for shards.")
+    ],
+    deps: o.Dependencies = None,
+    drop_sentences: Annotated[
+        bool,
+        typer.Option(
+            "--drop-sentences",
+            help="Where a phrase has no single head, drop its sentence as the paper does, "
+            "instead of masking the phrase.",
+        ),
+    ] = False,
+    format: o.FormatName = None,
+    encoding: o.Encoding = None,
+    split: o.SplitName = None,
+    skip_bad: o.SkipBad = False,
+) -> None:
+    """Make training data from trees with --deps, or from trees with head marks."""
+    from ..pipeline.corpus import write_prepared
+    from ..treebanks.induction import Ambiguous
+    from .inputs import stream_gold
+
+    ambiguous = Ambiguous.DROP if drop_sentences else Ambiguous.MASK
+    reading = o.read_options(format, encoding, split)
+    write_prepared(stream_gold(files, deps, reading, skip_bad, ambiguous), output)
+
+
+@o.app.command()
+def train_parser(
+    train: Annotated[str, typer.Argument(help="The training trees, binarized or not.")],
+    dev: Annotated[str, typer.Argument(help="The trees that choose the best epoch.")],
+    output: Annotated[
+        Path, typer.Option("--output", "-o", help="The run's folder. A run in it is resumed.")
+    ],
+    config: Annotated[Path | None, typer.Option(help="A file with a [parser] section.")] = None,
+    encoder: Annotated[str | None, typer.Option(help="A Hugging Face model or folder.")] = None,
+    max_epochs: Annotated[int | None, typer.Option(min=1, help="Stop here at the latest.")] = None,
+    seed: Annotated[int | None, typer.Option(min=0, help="The random seed.")] = None,
+    encoding: o.Encoding = None,
+) -> None:
+    """Train a benepar parser. The result is OUTPUT/model-best."""
+    from ..pipeline.benepar import training
+    from ..pipeline.benepar.settings import ParserSettings
+    from ..treebanks.reading import read_forest
+    from .messages import say
+
+    settings = ParserSettings.from_file(config) if config else ParserSettings()
+    given = {"encoder": encoder, "max_epochs": max_epochs, "seed": seed}
+    settings = replace(settings, **{k: v for k, v in given.items() if v is not None})  # type: ignore[arg-type]
+    reading = o.read_options(None, encoding, None)
+    trees = [read_forest([path], reading) for path in (train, dev)]
+    progress = training.train_parser(trees[0], trees[1], output, settings, say)
+    say(f"The best dev F1 is {100 * max(progress.dev_scores):.2f}: {output / 'model-best'}")

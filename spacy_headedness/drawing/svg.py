@@ -1,0 +1,75 @@
+"""A headed tree as SVG, with each phrase straight above its head word.
+
+svgling recurses on depth and centres phrases, which hides the path of heads.
+"""
+
+from dataclasses import dataclass
+from html import escape
+
+import numpy as np
+from rich.cells import cell_len
+
+from ..trees.arrays import follow
+from ..trees.forest import Forest
+from .captions import captions, rival_heads
+
+_CELL, _GAP, _LEVEL, _MARGIN = 8.5, 14, 42, 12
+_PLAIN = 'stroke="#8a8f98"'
+_HEAD = 'stroke="#0b5cad" stroke-width="3"'
+_RIVAL = 'stroke="#c62828" stroke-width="3" stroke-dasharray="4 3"'
+
+
+@dataclass(frozen=True)
+class Figure:
+    body: str
+    width: int
+    height: int
+
+
+def open_svg(width: int, height: int) -> str:
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
+        f'viewBox="0 0 {width} {height}" font-family="Menlo, Consolas, monospace" '
+        'font-size="14" text-anchor="middle" style="background:#fff">'
+    )
+
+
+def draw_svg(tree: Forest, other: Forest | None = None) -> str:
+    figure = draw_figure(tree, other)
+    return f"{open_svg(figure.width, figure.height)}{figure.body}</svg>"
+
+
+def draw_figure(tree: Forest, other: Forest | None = None) -> Figure:
+    """Where the other version has another head, the phrase is highlighted."""
+    shape, (labels, words) = tree.shape, captions(tree)
+    nodes = np.arange(len(shape))
+    column = shape.token_start[follow(np.where(tree.lacks_head, nodes + 1, tree.head_child))]
+    widths = np.array([cell_len(word) for word in words])
+    np.maximum.at(widths, column, [cell_len(label) for label in labels])
+    edges = _MARGIN + np.cumsum(widths * _CELL + _GAP)
+    xs = (edges - (widths * _CELL + _GAP) / 2).round().astype(int)[column].tolist()
+    levels = np.where(shape.is_leaf, shape.depth.max(), shape.depth)
+    ys = (_MARGIN + 14 + _LEVEL * levels).tolist()
+    rivals = set(rival_heads(tree, other).tolist())
+    disputed = {int(shape.parent[node]) for node in rivals}
+
+    lines, texts = [], []
+    for node, parent in enumerate(shape.parent.tolist()):
+        x, y, belief = xs[node], ys[node], tree.probability[tree.head_child[node]]
+        if parent >= 0:
+            style = _HEAD if tree.is_head[node] else _RIVAL if node in rivals else _PLAIN
+            path = f"M{xs[parent]} {ys[parent] + 6}v11H{x}V{y - 15}"
+            lines.append((style != _PLAIN, f'<path d="{path}" {style}/>'))
+        if node in disputed:
+            half = round(cell_len(labels[node]) * _CELL / 2) + 4
+            box = f'x="{x - half}" y="{y - 15}" width="{2 * half}" height="21" rx="4"'
+            texts.append(f'<rect class="differs" {box} fill="#ffd9d9" stroke="#c62828"/>')
+        has_tip = not shape.is_leaf[node] and not np.isnan(belief)
+        tip = f"<title>confidence {belief:.3f}</title>" if has_tip else ""
+        texts.append(f'<text x="{x}" y="{y}" fill="#444">{escape(labels[node])}{tip}</text>')
+    for leaf, word in zip(shape.leaves.tolist(), words, strict=True):
+        place = f'x="{xs[leaf]}" y="{ys[leaf] + 22}"'
+        texts.append(f'<text {place} font-weight="bold">{escape(word)}</text>')
+    paths = "".join(path for _, path in sorted(lines, key=lambda line: line[0]))
+    body = f'<g fill="none">{paths}</g>{"".join(texts)}'
+    return Figure(body, int(edges[-1]) + _MARGIN, max(ys) + 28 + _MARGIN)
