@@ -1,0 +1,61 @@
+"""Whole-sentence arcs beside sibling attachment, and the probe beside label maps."""
+
+import time
+
+from ..cli.tables import Row
+from ..finders.base import Finder, find_bare_heads
+from ..finders.evaluation import evaluate_finder
+from ..finders.learned import LearnedFinder
+from ..finders.loading import load_finder, with_label_map
+from ..finders.models.probe import probe_sentences
+from ..scoring.probes import score_probes
+from .corpora import TREEBANKS
+from .workspace import Workspace
+
+_ARC_RECIPES = {
+    "arcs_selection": "head selection, spanning tree",
+    "arcs_margin": "margin loss, Eisner",
+    "arcs_plain": "head selection, spanning tree, no tree features",
+}
+_MAPS_TO_PTB = {
+    "gum": [],
+    "sequoia-ud": ["ftb-to-ptb"],
+    "sequoia-sud": ["ftb-to-ptb"],
+    "sinica": ["sinica-to-ctb", "ctb-to-ftb", "ftb-to-ptb"],
+}
+
+
+def report_arcs(workspace: Workspace) -> None:
+    test = workspace.gold("gum", "test")
+    finders: dict[str, Finder] = {"sibling attachment (en_ud)": load_finder("en_ud")}
+    finders |= {title: workspace.finder("gum", recipe) for recipe, title in _ARC_RECIPES.items()}
+    rows: list[Row] = []
+    for title, finder in finders.items():
+        scores = evaluate_finder(finder, test)
+        start = time.process_time()
+        finder.convert(find_bare_heads(test.bare, finder))
+        speed = round(len(test.trees) / (time.process_time() - start))
+        row = {"converter": title, "UAS": scores["dep_uas"], "LAS": scores["dep_las"]}
+        rows.append(row | {"sentences per CPU second": speed})
+    workspace.report("arcs", {"Conversion on GUM test": rows})
+
+
+def report_probe(workspace: Workspace) -> None:
+    probe = workspace.finder("gum", "probe")
+    assert isinstance(probe, LearnedFinder)
+    probes: list[Row] = []
+    heads: list[Row] = []
+    for name, maps in _MAPS_TO_PTB.items():
+        test, title = workspace.gold(name, "test"), TREEBANKS[name].title
+        if test.arcs is not None:
+            predicted = probe_sentences(probe.heads, test.bare)
+            probes.append({"test set": title, **score_probes(test.bare, test.arcs, predicted)})
+        mapped = with_label_map(workspace.finder("gum", "labels"), *maps)
+        finders = {
+            "depth probe": probe,
+            "GUM labels, mapped": mapped,
+            "rules": workspace.rules(name),
+        }
+        scores = {k: evaluate_finder(finder, test)["heads_acc"] for k, finder in finders.items()}
+        heads.append({"test set": title, **scores})
+    workspace.report("probe", {"The probes, trained on GUM": probes, "Heads": heads})

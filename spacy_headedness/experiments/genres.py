@@ -1,0 +1,54 @@
+"""How the recipe of `en_ud` does on genres that it has never seen."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ..cli.tables import Row
+from ..finders.evaluation import Evaluation, evaluate_finder
+from ..finders.learned import LearnedFinder
+from ..finders.loading import load_finder
+from ..finders.models.sibling_heads import build_sibling_heads
+from .corpora import OpenCorpora
+from .fitting import Schedule, fit
+from .workspace import Workspace
+
+_FOLDS = 5
+_SCHEDULE = Schedule(steps=900, batch_size=64, learn_rate=0.004)
+
+
+def report_genres(workspace: Workspace, corpora: OpenCorpora, steps: int) -> None:
+    """Leave genres out of training, and score on their train and dev documents."""
+    train, dev = corpora.gum_documents("train"), corpora.gum_documents("dev")
+    genres = sorted({_genre(name) for name in train})
+    rules, bundled = load_finder("collins"), load_finder("en_ud")
+    unseen_dev = Evaluation(bundled)
+    rows: list[Row] = []
+    for fold in range(min(_FOLDS, len(genres))):
+        np.random.seed(fold)
+        left_out = genres[fold::_FOLDS]
+        seen = corpora.gum([name for name in train if _genre(name) not in left_out])
+        schedule = replace(_SCHEDULE, steps=steps or _SCHEDULE.steps)
+        unseen_dev.finder = fit(LearnedFinder(build_sibling_heads()), seen, schedule)
+        unseen_dev.add(corpora.gum([name for name in dev if _genre(name) in left_out]))
+        for genre in left_out:
+            gold = corpora.gum([name for name in train + dev if _genre(name) == genre])
+            finders = {"unseen": unseen_dev.finder, "collins": rules}
+            scores = {k: evaluate_finder(v, gold)["heads_acc"] for k, v in finders.items()}
+            rows.append({"genre": genre, "sentences": len(gold.trees), **scores})
+    seen_dev = evaluate_finder(bundled, corpora.gum(dev))
+    tables = {
+        "Heads on each GUM genre, left out of training": sorted(rows, key=lambda x: x["unseen"]),
+        "Heads on GUM dev": [
+            {"training": "all genres (en_ud)", "heads": seen_dev["heads_acc"]},
+            {
+                "training": "without the sentence's genre",
+                "heads": unseen_dev.summary()["heads_acc"],
+            },
+        ],
+    }
+    workspace.report("genres", tables)
+
+
+def _genre(document: str) -> str:
+    return document.split("_")[1]
