@@ -1,0 +1,36 @@
+PYTHON ?= python3
+VENV ?= .venv
+CORE_VENV ?= .venv-core
+
+.PHONY: demo test lint benchmark install-check
+
+demo: $(CORE_VENV)/installed
+	@$(CORE_VENV)/bin/spacy-headedness show assets/example.mrg
+
+test: $(VENV)/installed
+	$(VENV)/bin/python -m pytest
+
+lint: $(VENV)/installed
+	$(VENV)/bin/ruff check .
+	$(VENV)/bin/ruff format --check .
+	$(VENV)/bin/mypy
+	$(VENV)/bin/lint-imports
+
+# TREES is a treebank of your own, or the folder of open corpora.
+TREES ?= assets/corpora/gum
+benchmark: $(CORE_VENV)/installed
+	$(CORE_VENV)/bin/python -m pip install --quiet nltk
+	$(CORE_VENV)/bin/python benchmarks/throughput.py $(TREES)
+
+install-check:
+	PYTHON=$(PYTHON) bash tests/check_install.sh
+
+$(CORE_VENV)/installed: pyproject.toml
+	$(PYTHON) -m venv $(CORE_VENV)
+	$(CORE_VENV)/bin/python -m pip install --quiet --editable .
+	touch $@
+
+$(VENV)/installed: pyproject.toml
+	$(PYTHON) -m venv $(VENV)
+	$(VENV)/bin/python -m pip install --quiet --editable '.[dev]'
+	touch $@
