@@ -50,7 +50,8 @@ def test_learned_conversion_gives_one_tree_that_agrees_with_the_heads(en_ud, tre
 @given(st.integers(2, 40), st.integers(0, 1000))
 def test_any_scores_decode_without_a_cycle(size, seed):
     leaves = (f"(W{'=H' * (i == seed % size)} w)" for i in range(size))
-    candidates = Candidates(read_brackets(f"(X {''.join(leaves)})"))
+    tree = read_brackets(f"(X {''.join(leaves)})")
+    candidates = Candidates(tree, tree.shape.branching)
     scores = np.random.default_rng(seed).normal(size=len(candidates.governors))
     governor = np.full(size, ROOT)
     governor[candidates.dependents] = candidates.governors[

@@ -76,7 +76,7 @@ def test_both_round_trips_are_exact(cli, shared, tmp_path, path, count):
 
 
 @pytest.mark.parametrize(
-    ("option", "matched"), [("--no-punctuation", 18_047), ("--punctuation", 0)]
+    ("option", "matched"), [("--no-punctuation", 18_047), ("--punctuation", 17_998)]
 )
 def test_bracket_counts(cli, shared, option, matched):
     paths = [shared / f"reference/brackets-{x}.txt" for x in ("gold", "parsed")]

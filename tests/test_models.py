@@ -76,7 +76,7 @@ def test_decoders_agree_with_brute_force(decode, size, seed):
 
 def test_the_reducer_picks_each_spans_anchor(nlp):
     doc = parse(nlp, CAT)
-    positions = Model("positions", lambda *_: ([np.arange(7, dtype="f")[:, None]], None))
+    positions = Model("positions", lambda *_, is_train: ([np.arange(7, dtype="f")[:, None]], None))
     [vectors] = build_with_anchors(positions).predict([doc])
     spans = [doc[start:end] for start, end in itertools.combinations(range(8), 2)]
     rows = np.concatenate([vectors[span.start : span.end] for span in spans])

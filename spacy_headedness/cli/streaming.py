@@ -12,6 +12,7 @@ from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
 from threadpoolctl import threadpool_limits
 
 from ..errors import HeadednessError
@@ -51,6 +52,9 @@ def run_job(
 ) -> None:
     chunks, faults = read_chunks(files, reading), FaultLog(skip_bad)
     labels: LabelCounts = Counter()
+    # Once glibc has seen a block this large freed, it keeps that much for reuse. Otherwise
+    # it returns every chunk's arrays to the system, and page faults take a third of the time.
+    np.empty(30 << 20, np.uint8)
     # The products are small. More BLAS threads only spin, and slow the workers down.
     with open_output(output) as stream, progress_bar() as progress, threadpool_limits(1):
         if processes > 1:

@@ -6,15 +6,14 @@ import numpy as np
 
 from ..cli.tables import Row
 from ..finders.evaluation import Evaluation, evaluate_finder
-from ..finders.learned import LearnedFinder
+from ..finders.learned import LearnedFinder, build_model
 from ..finders.loading import load_finder
-from ..finders.models.sibling_heads import build_sibling_heads
 from .corpora import OpenCorpora
 from .fitting import Schedule, fit
 from .workspace import Workspace
 
 _FOLDS = 5
-_SCHEDULE = Schedule(steps=900, batch_size=64, learn_rate=0.004)
+_SCHEDULE = Schedule(steps=800, batch_size=64, learn_rate=0.005, dropout=0.1)
 
 
 def report_genres(workspace: Workspace, corpora: OpenCorpora, steps: int) -> None:
@@ -22,14 +21,15 @@ def report_genres(workspace: Workspace, corpora: OpenCorpora, steps: int) -> Non
     train, dev = corpora.gum_documents("train"), corpora.gum_documents("dev")
     genres = sorted({_genre(name) for name in train})
     rules, bundled = load_finder("collins"), load_finder("en_ud")
-    unseen_dev = Evaluation(bundled)
+    assert isinstance(bundled, LearnedFinder)
+    recipe, unseen_dev = bundled.heads.attrs["recipe"], Evaluation(bundled)
     rows: list[Row] = []
     for fold in range(min(_FOLDS, len(genres))):
         np.random.seed(fold)
         left_out = genres[fold::_FOLDS]
         seen = corpora.gum([name for name in train if _genre(name) not in left_out])
         schedule = replace(_SCHEDULE, steps=steps or _SCHEDULE.steps)
-        unseen_dev.finder = fit(LearnedFinder(build_sibling_heads()), seen, schedule)
+        unseen_dev.finder = fit(LearnedFinder(build_model(recipe)), seen, schedule)
         unseen_dev.add(corpora.gum([name for name in dev if _genre(name) in left_out]))
         for genre in left_out:
             gold = corpora.gum([name for name in train + dev if _genre(name) == genre])

@@ -39,17 +39,13 @@ class Finder(ABC):
 
 def find_bare_heads(bare: Forest, finder: Finder, *, keep_marks: bool = False) -> Forest:
     branching = bare.shape.branching
-    is_head = bare.shape.depth > 0
+    belief = finder.probabilities(bare) if len(branching) else np.zeros(0, np.float32)
     probability = np.ones(len(bare.shape), np.float32)
     probability[bare.shape.roots] = np.nan
-    if len(branching):
-        belief = finder.probabilities(bare)
-        probability[branching.children] = belief
-        if keep_marks:
-            belief = belief + 2 * bare.is_head[branching.children]
-        is_head[branching.children] = False
-        is_head[branching.children[branching.argmax(belief)]] = True
-    return bare.with_heads(is_head, probability)
+    probability[branching.children] = belief
+    if keep_marks:
+        belief = belief + 2 * bare.is_head[branching.children]
+    return bare.with_heads(bare.shape.pick_heads(belief), probability)
 
 
 def find_heads(forest: Forest, finder: Finder, *, keep_marks: bool = False) -> Forest:

@@ -78,12 +78,16 @@ class LearnedFinder(Finder):
 
     @classmethod
     def from_dict(cls, stored: dict[str, Any]) -> "LearnedFinder":
-        parts = []
-        for part in stored["models"]:
-            settings = dict(part["recipe"])
-            build = _ARCHITECTURES.get(settings.pop("@architectures"))
-            parts.append(build(**settings).from_dict(_cast(part["state"], np.float32)))
-        return cls(*parts)
+        parts = stored["models"]
+        return cls(
+            *(build_model(x["recipe"]).from_dict(_cast(x["state"], np.float32)) for x in parts)
+        )
+
+
+def build_model(recipe: dict[str, Any]) -> AnyModel:
+    settings = dict(recipe)
+    model: AnyModel = _ARCHITECTURES.get(settings.pop("@architectures"))(**settings)
+    return model
 
 
 def _forward(model: AnyModel, bare: Forest, is_train: bool) -> tuple[Floats, Any]:

@@ -26,7 +26,7 @@ OnFault = Callable[[HeadednessError], None]
 """Told of each bad sentence. If it returns, the sentence is skipped."""
 
 # Large enough to hide NumPy's cost per call, small enough to stay in the cache.
-_CHUNK_BYTES = 1 << 18
+_CHUNK_BYTES = 1 << 19
 
 
 def stop(fault: HeadednessError) -> None:

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import repeat
 
 import numpy as np
 
 from ..errors import HeadednessError
-from ..trees.arrays import Ints, order_by_level
+from ..trees.arrays import Ints, order_by_level, sums_before
 from .batches import MAX_NODES, TOO_LARGE, RawTree
 from .decoding import MAX_SENTENCE_BYTES
 
@@ -67,8 +68,9 @@ class _Cutter:
 
     def cut(self, data: bytes, *, is_last: bool) -> bytes:
         """Take what is complete, and return the rest."""
-        offsets, partners = _pair_brackets(data)
+        offsets, partners, levels = _pair_brackets(data)
         done = bracket = 0
+        may_hurry = True
         while True:
             if self.resume_at is not None:
                 found = self.resume_at.search(data, done)
@@ -96,6 +98,11 @@ class _Cutter:
                 else:
                     self.block.append((self.source, self.line, data[start:end]))
                     done, bracket = self._advance(data, start, end), partner + 1
+                    if may_hurry and self.indent == 0:
+                        may_hurry = False
+                        done = self._take_run(
+                            data, *_tidy_run(data, offsets, partners, levels, bracket)
+                        )
             else:
                 end = data.find(b"\n", start)
                 tags = _TAGS_BEFORE_TREE.match(data, start)
@@ -104,6 +111,18 @@ class _Cutter:
                 self._advance(data, done, start)
                 done = tags.end() if tags else end if end >= 0 else len(data)
                 self._pass_text(data[start:done])
+
+    def _take_run(self, data: bytes, starts: Ints, ends: Ints) -> int:
+        """Take the trees after the first, which is taken already, all at once."""
+        if len(starts) > 1:
+            newlines = np.flatnonzero(np.frombuffer(data, np.uint8) == ord("\n"))
+            first_line = self.line - int(newlines.searchsorted(ends[0]))
+            lines = (first_line + newlines.searchsorted(starts[1:])).tolist()
+            texts = map(data.__getitem__, map(slice, starts[1:].tolist(), ends[1:].tolist()))
+            self.finish_block()
+            self.finished += zip(repeat(self.source), lines, texts)
+            self.block.append(self.finished.pop())
+        return self._advance(data, int(ends[0]), int(ends[-1]))
 
     def _advance(self, data: bytes, start: int, end: int) -> int:
         self.line += data.count(b"\n", start, end)
@@ -159,8 +178,27 @@ def _meets_next_tree(data: bytes, start: int, end: int) -> bool:
     return first_close > 0 and bool(_WRAPPER_LINE.search(data, first_close, end))
 
 
-def _pair_brackets(data: bytes) -> tuple[Ints, Ints]:
-    """Find all brackets, and for each `(` the index of its `)`, or -1."""
+def _tidy_run(
+    data: bytes, offsets: Ints, partners: Ints, levels: Ints, following: int
+) -> tuple[Ints, Ints]:
+    """Find the tree that ends before the `following` bracket, and the trees after it
+    for as long as each is whole and only one or two line breaks stand between."""
+    array = np.frombuffer(data, np.uint8)
+    last = following - 1
+    outer = last + np.flatnonzero(levels[last:] == levels[last])
+    opens, closes = outer[1:-1:2], outer[2::2]
+    starts, ends = offsets[opens], offsets[np.append(last, closes)] + 1
+    is_line_start = array[offsets[:-1] - 1] == ord("\n")
+    line_starts = sums_before(is_line_start & (partners >= 0))
+    is_tidy = (array[ends[:-1]] == ord("\n")) & is_line_start[opens] & (starts - ends[:-1] <= 2)
+    is_tidy &= (partners[opens] == closes) & (line_starts[closes] - line_starts[opens] == 1)
+    is_tidy &= (closes - opens <= 2 * MAX_NODES) & (ends[1:] - starts <= MAX_SENTENCE_BYTES)
+    count = int(np.append(is_tidy, False).argmin())
+    return np.append(0, starts[:count]), ends[: count + 1]
+
+
+def _pair_brackets(data: bytes) -> tuple[Ints, Ints, Ints]:
+    """Find all brackets, for each `(` the index of its `)` or -1, and their levels."""
     array = np.frombuffer(data, np.uint8)
     offsets = np.flatnonzero((array | 1) == ord(")"))
     closes = array[offsets] == ord(")")
@@ -169,4 +207,4 @@ def _pair_brackets(data: bytes) -> tuple[Ints, Ints]:
     before, after = order[:-1], order[1:]
     partners = np.full(len(offsets), -1)
     partners[before] = np.where(level[before] == level[after], after, -1)
-    return np.append(offsets, len(data)), partners
+    return np.append(offsets, len(data)), partners, level

@@ -1,7 +1,7 @@
 """Write CoNLL-U."""
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 
@@ -55,6 +55,7 @@ def universal_tags(bare: Forest, relation: Strings) -> Strings:
     return string_array(found)[ids]
 
 
+@lru_cache(maxsize=1 << 14)
 def _universal_tag(tag: str, relation: str) -> str:
     table = _universal_tag_table()
     patterns = [tag, *(tag[:size] + "*" for size in range(min(len(tag), 4), 0, -1))]

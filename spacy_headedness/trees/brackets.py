@@ -9,6 +9,7 @@ import numpy as np
 
 from ..errors import HeadednessError
 from .arrays import Bools, Ints, intern, string_array
+from .atoms import intern_atoms
 from .forest import NO_WORD, Forest
 from .shape import Shape
 
@@ -36,9 +37,9 @@ def read_brackets(text: str) -> Forest:
 
 def parse_brackets(data: bytes) -> Forest:
     """Read any number of trees from UTF-8 that holds nothing else."""
-    kinds = np.frombuffer((b" " + data).translate(_BYTE_KINDS), np.uint8)
-    continues_atom = (kinds[1:] == _ATOM) & (kinds[:-1] == _ATOM)
-    offsets = np.flatnonzero((kinds[1:] != _SPACE) & ~continues_atom)
+    kinds = np.frombuffer((b" %b " % data).translate(_BYTE_KINDS), np.uint8)
+    is_atom = kinds == _ATOM
+    offsets = np.flatnonzero((kinds[1:] != _SPACE) & ~(is_atom[1:] & is_atom[:-1]))
     # Three blanks at the end let every token look ahead.
     tokens = np.concatenate([kinds[1:][offsets], np.zeros(3, np.uint8)])
     opens = np.flatnonzero(tokens == _OPEN)
@@ -58,10 +59,13 @@ def parse_brackets(data: bytes) -> Forest:
     ):
         raise _diagnose(data, offsets, tokens)
 
-    strings = string_array([*data.translate(_BRACKETS_TO_SPACES).split(), b""])  # type: ignore[list-item]
-    marked_labels, marked = _decode(strings[np.where(has_label, first_atom, -1)].tolist())
+    # An empty atom at the end stands for the label of an unlabelled phrase.
+    starts = np.append(offsets[atoms], 0)
+    ends = np.append(np.flatnonzero(is_atom[:-1] & ~is_atom[1:]), 0)
+    label_atoms, word_atoms = np.where(has_label, first_atom, -1), first_atom[shape.leaves] + 1
+    marked_labels, marked = intern_atoms(data, starts[label_atoms], ends[label_atoms])
     word = np.full(len(opens), NO_WORD)
-    words, word[shape.leaves] = _decode(strings[first_atom[shape.leaves] + 1].tolist())
+    words, word[shape.leaves] = intern_atoms(data, starts[word_atoms], ends[word_atoms])
     labels, label, is_head, is_intermediate = _split_marks(marked_labels, marked, has_word)
     is_head[shape.roots] = False
     if is_head.any():
@@ -102,11 +106,6 @@ def write_brackets(forest: Forest, *, heads: bool = True) -> list[str]:
     pieces[slots[leaves] + 1] = forest.token_words
     pieces[slots[leaves] + 2] = closings[closing]
     return "".join(pieces.tolist()).split("\n")[:-1]
-
-
-def _decode(atoms: list[bytes]) -> tuple[list[str], Ints]:
-    distinct, ids = intern(atoms)
-    return b"\n".join(distinct).decode().split("\n") if distinct else [], ids
 
 
 def _split_marks(

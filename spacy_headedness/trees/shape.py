@@ -1,10 +1,11 @@
 """The structure of many trees at once, derived from node depths."""
 
+from collections.abc import Iterator
 from functools import cached_property
 
 import numpy as np
 
-from .arrays import Bools, Groups, Ints, follow, order_by_level, sums_before
+from .arrays import Bools, Floats, Groups, Ints, follow, order_by_level, sums_before
 
 
 class Families(Groups):
@@ -18,6 +19,12 @@ class Families(Groups):
     def select(self, keep: Bools) -> "Families":
         rows = np.repeat(keep, self.sizes)
         return Families(self.parents[keep], self.children[rows], self.sizes[keep])
+
+    def blocks(self, rows: int) -> Iterator["Families"]:
+        """Cut into runs of whole phrases with about this many children."""
+        cuts = np.flatnonzero(np.diff(self.starts // rows)) + 1
+        parts = (np.split(self.parents, cuts), np.split(self.children, self.starts[cuts]))
+        yield from map(Families, *parts, np.split(self.sizes, cuts)) if len(self) else ()
 
 
 class Shape:
@@ -97,6 +104,13 @@ class Shape:
     def sentences(self) -> Groups:
         """The tokens, grouped by tree."""
         return Groups(np.diff(self.token_start[self.roots], append=len(self.leaves)))
+
+    def pick_heads(self, scores: Floats) -> Bools:
+        """Mark each only child, and the best-scoring row of each phrase in `branching`."""
+        is_head = self.depth > 0
+        is_head[self.branching.children] = False
+        is_head[self.branching.children[self.branching.argmax(scores)]] = True
+        return is_head
 
     def children(self, node: int) -> list[int]:
         found, child, end = [], node + 1, self.end[node]

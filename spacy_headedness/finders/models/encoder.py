@@ -25,6 +25,9 @@ from .layers import (
 from .lexicon import Features, Lexicon, id_count
 from .tokens import distinct_tokens, token_embedding
 
+BLOCK_ROWS = 4096
+"""How many children to encode at once, so that their vectors stay in the cache."""
+
 _LABEL_SLOTS, _CHILD_TOKEN_SLOTS, _PHRASE_TOKEN_SLOTS = 8, 3, 3
 _PLACES, _LENGTHS = 128, 8
 _TOKEN_WIDTH = 48
@@ -128,22 +131,32 @@ def _add_words(
     shared: Floats,
     is_train: bool,
 ) -> Backprop:
-    """Project each kind of token once for all slots, and then only look rows up."""
-    picked, kinds = distinct_tokens(features, np.concatenate(tokens))
-    embedded, backprop_tokens = model.get_ref("tokens")((features, picked), is_train)
-    projected, backprop_slots = model.get_ref("slots")(embedded, is_train)
-    rows = projected.reshape(-1, vectors.shape[1])
-    by_slot = np.split(kinds, np.cumsum([len(slot) for slot in tokens])[:-1])
+    if model.attrs["reads_heads"] and not is_train:
+        # A converter meets every token, so all blocks of a forest share one projection.
+        if features.projected is None:
+            features.projected = _project(model, features, np.arange(len(features.word)))
+        rows, kind_of, backprop_rows = features.projected
+    else:
+        rows, kind_of, backprop_rows = _project(model, features, np.concatenate(tokens))
+    by_slot = [kind_of[slot] for slot in tokens]
     ids = [kind * len(tokens) + slot for slot, kind in enumerate(by_slot)]
     for slot, slot_ids in enumerate(ids):
         target = vectors if slot < _CHILD_TOKEN_SLOTS else shared
         target += rows.take(slot_ids, 0)
 
     def backprop(gradients: list[Floats]) -> None:
-        d_rows = scatter(np.concatenate(gradients), np.concatenate(ids), len(rows))
-        backprop_tokens(backprop_slots(d_rows.reshape(projected.shape)))
+        backprop_rows(scatter(np.concatenate(gradients), np.concatenate(ids), len(rows)))
 
     return backprop
+
+
+def _project(model: AnyModel, features: Features, tokens: Ints) -> tuple[Floats, Ints, Backprop]:
+    """One row for each kind of token and each slot, so that a child costs only look-ups."""
+    picked, kind_of = distinct_tokens(features, tokens)
+    embedded, backprop_tokens = model.get_ref("tokens")((features, picked), features.is_train)
+    projected, backprop_slots = model.get_ref("slots")(embedded, features.is_train)
+    rows = projected.reshape(len(picked) * (_CHILD_TOKEN_SLOTS + _PHRASE_TOKEN_SLOTS), -1)
+    return rows, kind_of, lambda d: backprop_tokens(backprop_slots(d.reshape(projected.shape)))
 
 
 def _block(width: int) -> AnyModel:

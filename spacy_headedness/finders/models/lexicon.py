@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from functools import cached_property
 from itertools import repeat
 from operator import itemgetter
+from typing import Any
 
 import numpy as np
 
@@ -58,6 +59,8 @@ class Features:
         self.shape = bare.shape
         self.lexicon = lexicon
         self.is_train = is_train
+        self.projected: Any = None
+        """The encoder's token vectors, where it has made them for the whole forest."""
 
     @cached_property
     def label(self) -> Ints:

@@ -7,7 +7,8 @@ from ...treebanks.induction import Gold
 from ...trees.arcs import ROOT, ROOT_RELATION, Arcs
 from ...trees.arrays import Floats, Groups, Ints, follow, ranges
 from ...trees.forest import Forest
-from .encoder import sibling_encoder
+from ...trees.shape import Families
+from .encoder import BLOCK_ROWS, sibling_encoder
 from .layers import (
     CPU,
     AnyModel,
@@ -49,11 +50,11 @@ def build_sibling_arcs(width: int = 80, depth: int = 2, max_words: int = 8000) -
 class Candidates(Groups):
     """One group a non-head child, one row a sibling that may govern it, the head first.
 
-    Children are named by their row in `shape.branching`.
+    Children are named by their row in the families.
     """
 
-    def __init__(self, headed: Forest):
-        families = headed.shape.branching
+    def __init__(self, headed: Forest, families: Families):
+        self.families = families
         is_head = headed.is_head[families.children]
         self.dependents = np.flatnonzero(~is_head)
         phrase = families.group[self.dependents]
@@ -97,11 +98,12 @@ def _init(model: AnyModel, X: Gold, Y: None = None) -> None:
 
 
 def _forward(model: AnyModel, headed: Forest, is_train: bool) -> tuple[Arcs, Backprop]:
-    tokens, children = len(headed.shape.leaves), headed.shape.branching.children
+    tokens = len(headed.shape.leaves)
     arcs = Arcs(np.full(tokens, ROOT), np.full(tokens, ROOT_RELATION, object))
-    if len(children):
-        candidates = Candidates(headed)
-        pairs = _encode_pairs(model, headed, candidates, is_train=False)[0]
+    features = Features(headed, model.attrs["lexicon"], is_train=False)
+    for families in headed.shape.branching.blocks(BLOCK_ROWS):
+        candidates, children = Candidates(headed, families), families.children
+        pairs = _encode_pairs(model, features, candidates)[0]
         scores = model.get_ref("score").predict(pairs)[:, 0]
         chosen = choose_governors(candidates, scores, len(children))
         head_token = headed.head_token[children]
@@ -112,10 +114,9 @@ def _forward(model: AnyModel, headed: Forest, is_train: bool) -> tuple[Arcs, Bac
 
 
 def _encode_pairs(
-    model: AnyModel, headed: Forest, candidates: Candidates, *, is_train: bool
+    model: AnyModel, features: Features, candidates: Candidates
 ) -> tuple[Floats, Backprop]:
-    features = Features(headed, model.attrs["lexicon"], is_train)
-    inputs = (features, headed.shape.branching, headed)
+    inputs, is_train = (features, candidates.families, features.bare), features.is_train
     vectors, backprop_encoder = model.get_ref("encoder")(inputs, is_train)
     dependents, governors = candidates.dependents[candidates.group], candidates.governors
     distance = np.clip(governors - dependents, -_REACH, _REACH) + _REACH
@@ -126,14 +127,15 @@ def _encode_pairs(
 def _learn(model: AnyModel, gold: Gold) -> float:
     assert gold.arcs is not None
     headed = gold.trees
-    shape, candidates = headed.shape, Candidates(headed)
+    shape, candidates = headed.shape, Candidates(headed, headed.shape.branching)
     children = shape.branching.children
     tokens = headed.head_token[children[candidates.dependents]]
     wanted, siblings = gold.arcs.governor[tokens][candidates.group], children[candidates.governors]
     holds = (shape.token_start[siblings] <= wanted) & (wanted < shape.token_end[siblings])
     # A child governed from outside its phrase teaches no attachment, only a relation.
     answers = candidates.argmax(holds)
-    pairs, backprop = _encode_pairs(model, headed, candidates, is_train=True)
+    features = Features(headed, model.attrs["lexicon"], is_train=True)
+    pairs, backprop = _encode_pairs(model, features, candidates)
     scores, backprop_score = model.get_ref("score").begin_update(pairs)
     weight = holds[answers].astype(np.float32)
     loss, d_scores = choice_loss(scores[:, 0], candidates, answers, weight)

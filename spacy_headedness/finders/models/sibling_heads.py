@@ -1,5 +1,6 @@
 """The default head model: a linear draft, and a network where the draft is unsure."""
 
+import numpy as np
 from thinc.api import Model
 
 from ...treebanks.induction import Gold
@@ -7,7 +8,7 @@ from ...trees.arrays import Floats
 from ...trees.forest import Forest
 from ...trees.shape import Families
 from .draft import draft_scorer
-from .encoder import sibling_encoder
+from .encoder import BLOCK_ROWS, sibling_encoder
 from .layers import CPU, AnyModel, Backprop, choice_loss, dense, no_backprop
 from .lexicon import Features, extend_lexicon, new_lexicon
 from .targets import head_targets
@@ -58,20 +59,22 @@ def _forward(model: AnyModel, bare: Forest, is_train: bool) -> tuple[Floats, Bac
     is_unsure = families.max(belief) < model.attrs["recipe"]["sure"]
     if is_unsure.any():
         unsure, rows = families.select(is_unsure), is_unsure[families.group]
-        scores = _network(model, features, unsure, draft, is_train=False)[0]
+        drafted = _with_draft_heads(bare, draft)
+        blocks = unsure.blocks(BLOCK_ROWS)
+        scores = np.concatenate([_network(model, features, x, drafted)[0] for x in blocks])
         belief[rows] = unsure.softmax(_DRAFT_SHARE * draft[rows] + (1 - _DRAFT_SHARE) * scores)
     return belief, no_backprop
 
 
+def _with_draft_heads(bare: Forest, draft: Floats) -> Forest:
+    """These give every child a head word, with no need to go level by level."""
+    return bare.with_heads(bare.shape.pick_heads(draft))
+
+
 def _network(
-    model: AnyModel, features: Features, families: Families, draft: Floats, *, is_train: bool
+    model: AnyModel, features: Features, families: Families, drafted: Forest
 ) -> tuple[Floats, Backprop]:
-    # The draft's heads give every child a head word, with no need to go level by level.
-    branching = features.shape.branching
-    is_head = features.shape.depth > 0
-    is_head[branching.children] = False
-    is_head[branching.children[branching.argmax(draft)]] = True
-    inputs = (features, families, features.bare.with_heads(is_head))
+    inputs, is_train = (features, families, drafted), features.is_train
     vectors, backprop_encoder = model.layers[1](inputs, is_train)
     scores, backprop_output = model.layers[2](vectors, is_train)
     return scores[:, 0], lambda d_scores: backprop_encoder(backprop_output(d_scores[:, None]))
@@ -83,7 +86,7 @@ def _learn(model: AnyModel, gold: Gold) -> float:
     features = Features(gold.bare, model.attrs["lexicon"], is_train=True)
     draft, backprop_draft = model.layers[0].begin_update(features)
     backprop_draft(choice_loss(draft, families, answers, weight)[1])
-    scores, backprop = _network(model, features, families, draft, is_train=True)
+    scores, backprop = _network(model, features, families, _with_draft_heads(gold.bare, draft))
     loss, d_scores = choice_loss(scores, families, answers, weight)
     backprop(d_scores)
     return loss / len(families)

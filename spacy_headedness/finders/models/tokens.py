@@ -36,7 +36,7 @@ def _forward(
 
 
 def distinct_tokens(features: Features, tokens: Ints) -> tuple[Ints, Ints]:
-    """Pick one token for each kind that embeds alike, and say which stands for each."""
+    """Pick one token for each kind that embeds alike, and give these tokens' kinds by index."""
     is_needed = np.zeros(len(features.word), bool)
     is_needed[tokens] = True
     needed = np.flatnonzero(is_needed)
@@ -45,4 +45,4 @@ def distinct_tokens(features: Features, tokens: Ints) -> tuple[Ints, Ints]:
     _, picked, stands_for = np.unique(kind, return_index=True, return_inverse=True)
     by_token = np.empty(len(is_needed), np.intp)
     by_token[needed] = stands_for
-    return needed[picked], by_token[tokens]
+    return needed[picked], by_token
