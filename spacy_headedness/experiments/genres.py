@@ -37,7 +37,7 @@ def report_genres(workspace: Workspace, corpora: OpenCorpora, steps: int) -> Non
             scores = {k: evaluate_finder(v, gold)["heads_acc"] for k, v in finders.items()}
             rows.append({"genre": genre, "sentences": len(gold.trees), **scores})
     seen_dev = evaluate_finder(bundled, corpora.gum(dev))
-    tables = {
+    tables: dict[str, list[Row]] = {
         "Heads on each GUM genre, left out of training": sorted(rows, key=lambda x: x["unseen"]),
         "Heads on GUM dev": [
             {"training": "all genres (en_ud)", "heads": seen_dev["heads_acc"]},

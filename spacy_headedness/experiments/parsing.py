@@ -57,7 +57,7 @@ def report_parsing(
         ("F1", "bracket F1 between the training sets", overlap["bracket_f"]),
         ("match", "complete match between the training sets", overlap["complete_match"]),
     ]
-    tables = {
+    tables: dict[str, list[Row]] = {
         f"Experiment 2: {TREEBANKS[name].title} test, {settings.encoder}": rows,
         "Rule heads against learned heads": [
             {"measure": title, "value": value} | ({"paper": paper[key]} if paper else {})

@@ -37,7 +37,7 @@ def report_pipeline(workspace: Workspace, pipeline: str) -> None:
     """Score from gold tokens and sentences. The tags are the parser's own."""
     nlp, test = spacy.load(pipeline), workspace.gold("gum", "test")
     docs = [
-        Doc(nlp.vocab, words, guess_spaces(words), sent_starts=[1] + [-1] * len(words[1:]))
+        Doc(nlp.vocab, words, guess_spaces(words), sent_starts=[i == 0 for i in range(len(words))])
         for words in test.bare.words_by_tree()
     ]
     start = time.process_time()

@@ -93,7 +93,7 @@ def attach_trees(doc: Doc, trees: Any) -> Doc:
     for token, tag in zip(tokens, fitted_bare.token_tags.tolist(), strict=True):
         token.tag_ = token.tag_ or tag
     if len(doc) and not doc.has_annotation("DEP"):  # Otherwise spaCy's arcs fix the sentences.
-        is_start = np.full(len(doc), -1)
+        is_start: Any = np.full(len(doc), -1)
         is_start[starts] = 1
         doc.from_array(["SENT_START"], is_start.astype(np.uint64))
     return doc

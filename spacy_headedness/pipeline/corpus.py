@@ -100,7 +100,7 @@ def without_answers(references: Sequence[Doc]) -> list[Doc]:
     for reference, parses in zip(references, by_doc, strict=True):
         words, spaces = [t.text for t in reference], [bool(t.whitespace_) for t in reference]
         doc = Doc(reference.vocab, words, spaces)
-        doc.from_array(["SENT_START"], reference.to_array(["SENT_START"]))
+        doc.from_array(["SENT_START"], reference.to_array(["SENT_START"]))  # type: ignore[arg-type]
         store(doc, [next(blank) if parse.tree and parse.is_parsed else parse for parse in parses])
         docs.append(doc)
     return docs

@@ -1,10 +1,9 @@
 """A Doc's dependencies: by token, as CoNLL-U, and in spaCy's own attributes."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
-from spacy.attrs import DEP, HEAD
 from spacy.tokens import Doc
 
 from ..treebanks.conllu_output import format_conllu, header, universal_tags
@@ -74,7 +73,8 @@ class DocArcs:
             ((governor - token) % 2**64, strings.add(relation))
             for token, (governor, relation) in enumerate(self.by_token())
         ]
-        self.doc.from_array([HEAD, DEP], np.array(rows, np.uint64).reshape(-1, 2))
+        columns: Any = np.array(rows, np.uint64)
+        self.doc.from_array(["HEAD", "DEP"], columns)
         tags = universal_tags(self.bare, self.arcs.relation).tolist()
         for token, tag in zip(self.tokens, tags, strict=True):
             if not self.doc[token].pos:

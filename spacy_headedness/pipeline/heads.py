@@ -82,7 +82,7 @@ class ConstituentHeads(TrainablePipe):  # type: ignore[misc]
         scorer: Callable[..., dict[str, Any]] | None = None,
     ):
         self.vocab = vocab
-        self.model = noop()
+        self.model: AnyModel = noop()
         self.name = name
         self.cfg: dict[str, Any] = {}
         self.scorer = scorer
@@ -198,7 +198,7 @@ class ConstituentHeads(TrainablePipe):  # type: ignore[misc]
     def _use(self, finder: Finder) -> Finder:
         self._finder = finder
         learner = self._learner()
-        self.model = noop() if learner is None else learner.model
+        self.model: AnyModel = noop() if learner is None else learner.model
         return finder
 
     def _learner(self) -> LearnedFinder | None:

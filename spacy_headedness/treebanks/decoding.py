@@ -24,7 +24,7 @@ _GB2312_RUN = re.compile(rb"(?<![a-z\x80-\xff])(?:[\xa1-\xfe]{2})+")
 _HIGH_BYTES = bytes(range(128, 256))
 # What fails to decode stays invalid as UTF-8, so that only its own sentence is refused.
 _KEEP_INVALID = "spacy_headedness.keep_invalid"
-codecs.register_error(_KEEP_INVALID, lambda error: ("\udcff", error.end))  # type: ignore[attr-defined]
+codecs.register_error(_KEEP_INVALID, lambda error: ("\udcff", error.end))
 
 
 def decode_blocks(blocks: Iterable[bytes], encoding: str | None = None) -> Iterator[bytes]:

@@ -57,7 +57,7 @@ class Tree:
     @property
     def label(self) -> str:
         """The label or tag with its function tags, but without `=H` or `@`."""
-        return self._forest.labels[self._forest.label[self._node]]
+        return self._forest.labels[int(self._forest.label[self._node])]
 
     @property
     def word(self) -> str | None:

@@ -28,7 +28,7 @@ def _forward(model: AnyModel, features: Features, is_train: bool) -> tuple[Float
     slots >>= 64 - _BITS
     slots &= (1 << _BITS) - 1
     values = weights(model, "W").take(slots)
-    kept = np.ones((), np.float32)
+    kept: Any = 1.0
     if is_train:
         kept = (np.random.random(slots.shape) >= _FEATURE_DROPOUT) / (1 - _FEATURE_DROPOUT)
         values *= kept

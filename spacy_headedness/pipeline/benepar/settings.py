@@ -1,7 +1,7 @@
 """The settings of a parser's training run."""
 
 import configparser
-from dataclasses import dataclass, fields
+from dataclasses import asdict, dataclass, fields
 from pathlib import Path
 
 from thinc.api import Config
@@ -35,8 +35,8 @@ class ParserSettings:
         text = read_text(path)
         try:
             given = Config().from_str(text)["parser"]
-            defaults = {setting.name: setting.default for setting in fields(cls)}
-            return cls(**{key: type(defaults[key])(value) for key, value in given.items()})  # type: ignore[call-arg]
+            defaults = asdict(cls())
+            return cls(**{key: type(defaults[key])(value) for key, value in given.items()})
         except (ValueError, KeyError, TypeError, configparser.Error):
             names = ", ".join(setting.name for setting in fields(cls))
             problem = f"not a parser config. It needs a [parser] section with any of: {names}."

@@ -20,7 +20,7 @@ from ...trees.brackets import write_brackets
 from ...trees.forest import Forest
 from ...trees.tree import Tree
 from .loss import parser_loss
-from .model import ChartParser, Words, fit_words, parse_trees, save_parser
+from .model import Words, fit_words, parse_trees, save_parser
 from .settings import ParserSettings
 
 with needs_extra("benepar"):
@@ -28,6 +28,7 @@ with needs_extra("benepar"):
     from benepar import subbatching
     from benepar.decode_chart import ChartDecoder
     from benepar.nkutil import HParams
+    from benepar.parse_chart import ChartParser
 
 _STATE_VERSION = 1
 _LEAST_GAIN = 0.0005

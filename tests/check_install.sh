@@ -1,0 +1,67 @@
+#!/usr/bin/env bash
+# Install each kind of distribution, and each extra, into a clean environment outside the
+# checkout, and run its job there. It takes some minutes, so it is not part of the tests.
+#
+#   OLDEST_PYTHON=python3.10 NEWEST_PYTHON=python3.13 make install-check
+set -euo pipefail
+checkout=$(cd "$(dirname "$0")/.." && pwd)
+python=${PYTHON:-python3}
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+cd "$scratch"
+
+git clone --quiet "$checkout" source
+"$python" -m venv builder
+builder/bin/pip install --quiet build
+builder/bin/python -m build --outdir dist source >/dev/null
+wheel=$(echo "$scratch"/dist/*.whl)
+cp -r source/tests source/configs source/assets .
+rm -rf source
+
+install() { # PYTHON REQUIREMENT...
+  rm -rf env
+  "$1" -m venv env
+  env/bin/pip install --quiet --no-compile "${@:2}"
+}
+
+main_job() { # NAME
+  env/bin/spacy-headedness heads assets/example.mrg | grep -F '(NN=H mat)' >/dev/null
+  env/bin/python - "$1" <<'PYTHON'
+import importlib.util, platform, sys
+import spacy
+
+nlp = spacy.blank("en")
+nlp.add_pipe("constituent_heads")
+from spacy_headedness import doc_from_trees
+
+doc = nlp(doc_from_trees(nlp.vocab, open("assets/example.mrg").read()))
+assert doc[3:6]._.head_token.text == "mat"
+assert importlib.util.find_spec("torch") is None
+try:
+    nlp.add_pipe("constituency_parser")
+except ValueError as error:
+    assert "[benepar]" in str(error), error
+else:
+    raise AssertionError("the parser needs its extra")
+print(f"ok: {sys.argv[1]}, Python {platform.python_version()}, spaCy {spacy.__version__}")
+PYTHON
+}
+
+run_tests() { # PYTEST ARGUMENT...
+  env/bin/pip install --quiet --no-compile pytest hypothesis conllu nltk
+  env/bin/python -m pytest -q -p no:cacheprovider "$@" | tail -n 1
+}
+
+install "${OLDEST_PYTHON:-$python}" "$wheel" 'spacy==3.8.7'
+main_job "wheel"
+run_tests tests/test_pipe.py tests/test_anchors.py tests/test_training.py -k "not probe"
+install "${NEWEST_PYTHON:-$python}" dist/*.tar.gz
+main_job "source archive"
+run_tests tests/test_pipe.py tests/test_command.py
+install "$python" "spacy-headedness[arcs] @ git+file://$checkout"
+main_job "git URL"
+run_tests tests/test_models.py -k decoders
+install "$python" "$wheel[benepar]" 'torch==2.13.0'
+run_tests tests/test_benepar.py -k text_to_heads
+install "$python" "$wheel[transformers]" 'torch==2.13.0'
+run_tests tests/test_training.py -k "papers_classifier or probe"

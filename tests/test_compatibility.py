@@ -1,0 +1,115 @@
+"""What every later release must keep: the public names, and what users have stored.
+
+Files under `fixtures/` are never written again. A new format gets a new folder.
+"""
+
+import re
+import shutil
+
+import pytest
+import spacy
+import srsly
+import typer
+from spacy.tokens import Doc, DocBin, Span, Token
+
+import spacy_headedness
+from spacy_headedness import HeadednessError, Tree
+from spacy_headedness.cli import measuring, showing, training, transforming  # noqa: F401
+from spacy_headedness.cli.options import app
+
+from .conftest import ROOT, make_nlp
+from .samples import CAT, ENGLISH, unmarked
+from .test_pipe import parse, trees_of
+
+V1 = ROOT / "tests/fixtures/v1"
+
+NAMES = "HeadednessError HeadednessWarning Tree attach_trees doc_from_trees"
+TREE = """binarize children confidence debinarize from_brackets from_nltk head_child head_index
+head_leaf is_intermediate label subtrees to_brackets to_nltk word words"""
+EXTENSIONS = {
+    Doc: "headed_trees binarized_trees dependencies conllu constituent_spans",
+    Span: "head_token head_child",
+    Token: "maximal_projection",
+}
+SETTINGS = {
+    "constituent_heads": "finder label_map model converter set_dependencies overwrite scorer",
+    "constituency_parser": "model subbatch_max_tokens disable_tagger",
+}
+REGISTERED = {
+    "architectures": "SiblingHeads SiblingArcs SentenceArcs BertHeads StructuralProbe WithAnchors",
+    "layers": "head_reducer",
+    "readers": "Corpus Configurations",
+    "scorers": "heads_scorer",
+}
+READING = "output format encoding split skip-bad"
+FINDING = f"{READING} finder label-map"
+VERBS = {
+    "heads": f"{FINDING} n-process",
+    "binarize": f"{FINDING} n-process order punctuation delimiters collapse-unary",
+    "debinarize": f"{READING} n-process",
+    "convert": f"{FINDING} n-process method",
+    "reconstruct": "output format encoding skip-bad heads",
+    "show": f"{FINDING} against deps gold only-differences least-confident limit",
+    "prepare": f"{READING} deps drop-sentences",
+    "evaluate": f"{FINDING} deps against json",
+    "compare": f"{FINDING} deps against json",
+    "score-brackets": "output encoding against punctuation json",
+    "train-parser": "output encoding config encoder max-epochs seed",
+}
+
+
+def test_the_public_names(nlp):
+    assert spacy_headedness.__all__ == NAMES.split()
+    assert [name for name in dir(Tree) if not name.startswith("_")] == TREE.split()
+    for owner, names in EXTENSIONS.items():
+        assert all(map(owner.has_extension, names.split()))
+    for factory, names in SETTINGS.items():
+        assert list(nlp.get_factory_meta(factory).default_config) == names.split()
+    for registry, names in REGISTERED.items():
+        assert all(spacy.registry.get(registry, f"spacy_headedness.{x}.v1") for x in names.split())
+    commands = typer.main.get_command(app).commands
+    flags = {
+        verb: {x.opts[0][2:] for x in command.params if x.opts[0].startswith("--")}
+        for verb, command in commands.items()
+    }
+    assert flags == {verb: set(names.split()) for verb, names in VERBS.items()}
+
+
+def test_the_manual_names_them_all():
+    manual = " ".join(path.read_text("utf-8") for path in (ROOT / "docs").glob("*.md"))
+    groups = [EXTENSIONS, SETTINGS, REGISTERED, VERBS]
+    names = " ".join([NAMES, TREE, *SETTINGS, *VERBS, *(x for y in groups for x in y.values())])
+    assert [x for x in names.split() if not re.search(rf"`[^`\n]*\b{x}\b[^`\n]*`", manual)] == []
+
+
+def test_a_saved_docbin(nlp):
+    [doc] = DocBin().from_disk(V1 / "docs.spacy").get_docs(nlp.vocab)
+    assert trees_of(doc) == ENGLISH[:2]
+    assert doc._.dependencies[7:] == [(6, "dep"), (9, "nsubj"), (9, "ROOT"), (9, "punct")]
+    assert doc._.headed_trees[0].confidence > 0.9
+
+
+def test_a_saved_pipeline(tmp_path):
+    shutil.unpack_archive(V1 / "pipeline.zip", tmp_path)
+    nlp = spacy.load(tmp_path)
+    assert trees_of(parse(nlp, unmarked(ENGLISH))) == ENGLISH
+    relations = [relation for _, relation in parse(nlp, CAT)._.dependencies]
+    assert relations == ["det", "obj", "ROOT", "case", "det", "obj", "punct"]
+    [unseen] = parse(nlp, "(NP (DT The) (VBP hoot) (JJ warm))")._.headed_trees
+    assert unseen.confidence == pytest.approx(0.9998852, abs=2e-6)
+
+
+def test_saved_tables_and_conversions(cli):
+    nlp = make_nlp(finder=str(V1 / "rules.txt"), label_map=str(V1 / "label_map.txt"))
+    assert parse(nlp, "(GN (DT a) (NC b) (CC c) (NC d))")[:]._.head_token.text == "b"
+    tree = "(ROOT (S (NP-1 (-NONE- *)) (@S (VP (V##x=y## go)) (-RRB- -RSB-))))\n"
+    assert cli("reconstruct", V1 / "percolated.conllu").out == tree
+
+
+def test_newer_formats_are_refused(nlp):
+    doc = parse(nlp, CAT)
+    next(iter(doc.user_data.values()))["version"] = 2
+    with pytest.raises(HeadednessError, match="format version 2"):
+        trees_of(doc)
+    with pytest.raises(HeadednessError, match="format version 2"):
+        make_nlp().get_pipe("constituent_heads").from_bytes(srsly.msgpack_dumps({"version": 2}))

@@ -1,0 +1,68 @@
+"""Run the examples of the manual: `pycon` blocks as doctests, and `console` blocks in a shell.
+
+The tiny test models stand in for `benepar_en3` and `en_core_web_sm`.
+"""
+
+import doctest
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import spacy
+
+from .conftest import ROOT
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(rf"(?ms)^```{language}\n(.*?)^```", page.read_text("utf-8"))
+
+
+@pytest.fixture
+def checkout(tmp_path, monkeypatch):
+    shutil.copytree(ROOT / "configs", tmp_path / "configs")
+    for example in (ROOT / "assets").glob("example.*"):
+        (tmp_path / "assets").mkdir(exist_ok=True)
+        shutil.copy(example, tmp_path / "assets")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
+    return tmp_path
+
+
+@pytest.mark.parametrize("page", [x for x in PAGES if blocks(x, "pycon")], ids=lambda x: x.name)
+def test_python_examples(page, checkout, parser_model, monkeypatch):
+    shutil.copytree(parser_model, checkout / "benepar_en3")
+    load = spacy.load
+
+    def load_or_stand_in(name):
+        if name != "en_core_web_sm":
+            return load(name)
+        nlp = spacy.blank("en")
+        nlp.add_pipe("sentencizer")
+        return nlp
+
+    monkeypatch.setattr(spacy, "load", load_or_stand_in)
+    test = doctest.DocTestParser().get_doctest("\n".join(blocks(page, "pycon")), {}, page.name, "", 0)
+    result = doctest.DocTestRunner(optionflags=doctest.NORMALIZE_WHITESPACE).run(test)
+    assert result.attempted
+    assert not result.failed
+
+
+@pytest.mark.parametrize("page", [x for x in PAGES if blocks(x, "console")], ids=lambda x: x.name)
+def test_shell_examples(page, checkout):
+    for step in re.split(r"(?m)^\$ ", "".join(blocks(page, "console")))[1:]:
+        command, _, shown = step.replace("\\\n", "").partition("\n")
+        run = subprocess.run(["bash", "-o", "pipefail", "-c", command], capture_output=True, text=True)
+        assert run.returncode == 0, f"{command}\n{run.stderr}"
+        assert (run.stderr + run.stdout).startswith(shown), command
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda x: x.name)
+def test_links_lead_somewhere(page):
+    targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text("utf-8"))
+    assert [target for target in targets if not (page.parent / target).exists()] == []
