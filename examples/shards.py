@@ -36,7 +36,12 @@ def load(pipeline: str) -> spacy.Language:
 def main(pipeline: str, source: str, target: str, scheduler: str | None = None) -> None:
     Path(target).mkdir(parents=True, exist_ok=True)
     shards = {x: Path(target, f"{x.stem}.spacy") for x in sorted(Path(source).glob("*.txt"))}
-    local = {"n_workers": 2, "threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
+    local = {
+        "n_workers": 2,
+        "threads_per_worker": 1,
+        "host": "127.0.0.1",
+        "dashboard_address": None,
+    }
     with Client(scheduler) if scheduler else Client(**local) as client:
         tasks = [
             client.submit(parse_shard, pipeline, shard, output)

@@ -98,7 +98,8 @@ def test_unknown_labels_warn_and_name_the_remedy(cli, save, finder):
 
 
 def test_an_empty_file_gives_no_output(cli, save):
-    assert cli("convert", save("\n")) == (0, "", "")
+    path = save("\n")
+    assert cli("convert", path) == (0, "", f"Warning: {path} is empty.\n")
 
 
 @pytest.mark.parametrize("shape", EXTREMES)

@@ -47,7 +47,9 @@ def test_python_examples(page, checkout, parser_model, monkeypatch):
         return nlp
 
     monkeypatch.setattr(spacy, "load", load_or_stand_in)
-    test = doctest.DocTestParser().get_doctest("\n".join(blocks(page, "pycon")), {}, page.name, "", 0)
+    test = doctest.DocTestParser().get_doctest(
+        "\n".join(blocks(page, "pycon")), {}, page.name, "", 0
+    )
     result = doctest.DocTestRunner(optionflags=doctest.NORMALIZE_WHITESPACE).run(test)
     assert result.attempted
     assert not result.failed
@@ -57,7 +59,9 @@ def test_python_examples(page, checkout, parser_model, monkeypatch):
 def test_shell_examples(page, checkout):
     for step in re.split(r"(?m)^\$ ", "".join(blocks(page, "console")))[1:]:
         command, _, shown = step.replace("\\\n", "").partition("\n")
-        run = subprocess.run(["bash", "-o", "pipefail", "-c", command], capture_output=True, text=True)
+        run = subprocess.run(
+            ["bash", "-o", "pipefail", "-c", command], capture_output=True, text=True
+        )
         assert run.returncode == 0, f"{command}\n{run.stderr}"
         assert (run.stderr + run.stdout).startswith(shown), command
 

@@ -50,6 +50,7 @@ def test_rule_files(rules, expected):
     [
         ("S left A\nS up B", "rules:2: 'S up B' is not a head rule"),
         ("S", "rules:1: "),
+        ("\x1b[1mS left A", "control character"),
         ("% nothing", "no head rules"),
         ("S like T", "no rule for T"),
         ("S like T\nT like S", "refer to each other"),

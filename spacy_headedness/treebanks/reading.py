@@ -140,6 +140,7 @@ def _read(
                 continue
             was_read = True
             if not _has_content(sample):
+                warnings.warn(f"{source.name} is empty.", HeadednessWarning, stacklevel=2)
                 continue
             found = chosen or detected or (Format.BRACKETS if _opens_tree(sample) else None)
             items = readers[found](chain([sample], blocks), source.name) if found in readers else ()

@@ -16,6 +16,8 @@ def table_rows(text: str, source: str) -> Iterator[tuple[int, list[str]]]:
     for number, line in enumerate(text.split("\n"), 1):
         content, _, comment = line.partition("%")
         fields, words = content.split(), comment.split()
+        if not "".join(fields).isprintable():
+            raise HeadednessError("holds a control character. Remove it.", source, number)
         if len(words) == 2 and words[0] == "format" and words[1].isdecimal():
             try:
                 check_format_version(int(words[1]), TABLE_VERSION, "the file")
