@@ -18,6 +18,7 @@ BROKEN = {
     "empty parse": ("(())", "empty parse"),
     "untagged word": ("(NP (NN tea) or (NN milk))", "'or' has no tag"),
     "parser's excuse": ("SENTENCE_SKIPPED", "outside any tree"),
+    "scored tree": (f"-12.5\t{OWLS}", "outside any tree"),
     "undecodable": ("(NN caf\udce9)", "--encoding"),
 }
 
@@ -154,3 +155,14 @@ def test_readers_raise_nothing_but_their_own_error(reader, pieces):
         READERS[reader]("".join(pieces).encode(errors="surrogateescape"))
     except HeadednessError as error:
         assert error.problem  # noqa: PT017 (most inputs are refused, but not all)
+
+
+def test_each_line_of_prose_is_one_skipped_sentence(cli, save):
+    path = save(f"{OWLS}\nParse failed\nParse failed\n {CAT}\n")
+    assert cli("debinarize", path, "--skip-bad").out == f"{OWLS}\n\n\n{CAT}\n"
+    assert "\n# 4\n" in cli("show", path, "--skip-bad").out
+
+
+def test_options_that_do_not_fit_the_file(cli, save):
+    assert "not utf-16" in cli("debinarize", save(CAT), "--encoding", "utf-16", fails=True).err
+    assert "file names" in cli("debinarize", save(CAT), "--split", "ptb:dev", fails=True).err

@@ -157,6 +157,7 @@ def test_retokenizing_between_the_pipes_is_noticed(either):
     doc = either(TEXT, disable=["constituent_heads"])
     with doc.retokenize() as retokenizer:
         retokenizer.merge(doc[0:2])
+        retokenizer.split(doc[5], ["m", "at"], heads=[doc[2], doc[2]])
     with pytest.raises(HeadednessError, match="retokenized"):
         either.get_pipe("constituent_heads")(doc)
 

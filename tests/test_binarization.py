@@ -90,3 +90,10 @@ def test_the_verbs_restore_their_input(cli, save, tree):
 def test_debinarize_accepts_what_parsers_predict(cli, save):
     path = save("(@S (@NP (A a) (B b) (C c)) (VP (@PP (@S (D d)))))")
     assert cli("debinarize", path).out == "(S (A a) (B b) (C c) (VP (D d)))\n"
+
+
+def test_collapsed_chains_get_the_heads_of_the_plain_tree(cli, save):
+    path = save("(S (S>>VP (VBG Eating) (NP (NN rice))) (VP (VBZ helps)))")
+    assert cli("heads", path, "--finder", "collins").out == (
+        "(S (S>>VP (VBG=H Eating) (NP (NN=H rice))) (VP=H (VBZ=H helps)))\n"
+    )

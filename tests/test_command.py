@@ -93,6 +93,7 @@ def test_marks_stay_unless_a_finder_is_named(cli, save):
 def test_unknown_labels_warn_and_name_the_remedy(cli, save, finder):
     french = save(unmarked(FRENCH))
     assert "--label-map" in cli("heads", french, "--finder", finder).err
+    assert "--label-map" in cli("show", french, "--finder", finder, "--limit", 1).err
     assert cli("heads", french, "--finder", finder, "--label-map", "ftb-to-ptb").err == ""
     assert cli("heads", save(unmarked(ENGLISH)), "--finder", finder).err == ""
 

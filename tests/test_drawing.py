@@ -65,7 +65,7 @@ def test_the_page_in_a_browser(cli, save, tmp_path):
     </script>"""
     page.write_text(page.read_text() + probe)
     flags = "headless disable-gpu disable-quic no-first-run disable-background-networking"
-    flags += " disable-component-update disable-sync dump-dom"
+    flags += " disable-component-update disable-sync dump-dom window-size=1600,900"
     flags += " no-sandbox" * (hasattr(os, "geteuid") and os.geteuid() == 0)
     command = [browser, *(f"--{x}" for x in flags.split()), f"--user-data-dir={tmp_path / 'user'}"]
     dom = subprocess.run([*command, page.as_uri()], capture_output=True, text=True, timeout=90)

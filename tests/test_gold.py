@@ -68,5 +68,5 @@ def test_prepare_reports_what_it_keeps_masks_and_drops(cli, save, tmp_path):
 def test_prepare_refuses_data_without_gold_and_spares_other_folders(cli, save, tmp_path):
     trees = save(unmarked(ENGLISH))
     assert "--deps" in cli("prepare", trees, "-o", tmp_path / "a.spacy", fails=True).err
-    assert "in the way" in cli("prepare", save(ENGLISH[0]), "-o", tmp_path, fails=True).err
+    assert "or a new folder" in cli("prepare", save(ENGLISH[0]), "-o", tmp_path, fails=True).err
     assert list(tmp_path.iterdir()) == [trees]

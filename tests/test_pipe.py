@@ -205,3 +205,12 @@ def test_a_saved_pipeline_needs_none_of_its_source_files(save, tmp_path):
     labels.unlink()
     doc = parse(spacy.load(tmp_path / "saved"), "(NP (NP (NN a)) (NN b) (NN c))")
     assert doc[:]._.head_token.text == "b"
+
+
+def test_a_finder_named_at_load_time_replaces_the_saved_one(tmp_path):
+    make_nlp(finder="collins").to_disk(tmp_path)
+    for overrides, anchor in [
+        ({}, "on"),
+        ({"components.constituent_heads.finder": "en_ud"}, "mat"),
+    ]:
+        assert parse(spacy.load(tmp_path, config=overrides), CAT)[3:6]._.head_token.text == anchor

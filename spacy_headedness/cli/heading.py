@@ -1,6 +1,8 @@
 """How the verbs give trees their heads."""
 
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 
 from ..finders.audit import LabelCounts, count_labels, label_warnings
@@ -29,6 +31,14 @@ class Heading:
         if self.keeps_marks and not forest.lacks_head[forest.shape.branching.parents].any():
             return Counter()
         return count_labels(forest)
+
+    @contextmanager
+    def auditing(self) -> Iterator[LabelCounts]:
+        """Give a count of labels to add to, and warn by it when the reading ends."""
+        labels: LabelCounts = Counter()
+        with suppress(GeneratorExit):  # The reader may have had enough early.
+            yield labels
+        self.warn(labels)
 
     def warn(self, labels: LabelCounts) -> None:
         for message in label_warnings(self.finder, labels):

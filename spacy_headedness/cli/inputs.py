@@ -1,11 +1,12 @@
 """The input of the verbs that measure and show: trees with gold or found heads."""
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import count, islice
 from pathlib import Path
+from typing import NamedTuple
 
 from ..errors import HeadednessError
-from ..finders.audit import LabelCounts, count_labels
+from ..finders.audit import count_labels
 from ..finders.base import find_heads
 from ..finders.loading import load_finder
 from ..treebanks.gold import GoldReader
@@ -45,41 +46,51 @@ def stream_gold(
     faults.finish()
 
 
+class Headed(NamedTuple):
+    """Trees with the finder's heads, and perhaps with others to compare them with."""
+
+    numbers: Iterable[int]
+    found: Forest
+    other: Forest | None
+
+
 def stream_headed(
-    files: Sequence[str], heading: Heading, reading: ReadOptions, skip_bad: bool
-) -> Iterator[Forest]:
-    faults = FaultLog(skip_bad)
-    labels: LabelCounts = Counter()
-    with progress_bar() as progress:
+    files: Sequence[str],
+    heading: Heading,
+    against: str | None,
+    reading: ReadOptions,
+    skip_bad: bool,
+) -> Iterator[Headed]:
+    faults, other = FaultLog(skip_bad), load_finder(against) if against else None
+    with progress_bar() as progress, heading.auditing() as labels:
         for batch in read_batches(files, reading, faults):
             labels += heading.count_asked(batch.forest)
-            yield heading(batch.forest)
-            progress.update(len(batch.forest))
-    heading.warn(labels)
+            found = heading(batch.forest)
+            yield Headed(batch.numbers, found, find_heads(found, other) if other else None)
+            progress.update(len(found))
     faults.finish()
 
 
-def stream_pairs(
+def stream_compared(
     files: Sequence[str],
     heading: Heading,
     against: str | None,
     dependencies: Sequence[str] | None,
     reading: ReadOptions,
     skip_bad: bool,
-) -> Iterator[tuple[Forest, Forest]]:
-    """Yield the finder's heads beside another finder's, or else beside the gold."""
+) -> Iterator[Headed]:
+    """Compare with another finder, or else with the gold, whose sentences are counted as kept."""
     if against and dependencies:
         raise HeadednessError("Compare with either --against or --deps, not both.")
     if against:
-        other = load_finder(against)
-        for found in stream_headed(files, heading, reading, skip_bad):
-            yield found, find_heads(found, other)
+        yield from stream_headed(files, heading, against, reading, skip_bad)
         return
-    labels: LabelCounts = Counter()
-    for gold in stream_gold(files, dependencies, reading, skip_bad):
-        labels += count_labels(gold.bare)
-        yield find_heads(gold.trees, heading.finder), gold.trees
-    heading.warn(labels)
+    numbers = count(1)
+    with heading.auditing() as labels:
+        for gold in stream_gold(files, dependencies, reading, skip_bad):
+            labels += count_labels(gold.bare)
+            found = find_heads(gold.trees, heading.finder)
+            yield Headed(list(islice(numbers, len(found))), found, gold.trees)
 
 
 def _is_prepared(path: Path) -> bool:

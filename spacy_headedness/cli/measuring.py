@@ -109,12 +109,13 @@ def compare(
     from ..treebanks.output import write_text
     from ..trees.bare import make_bare
     from .heading import Heading
-    from .inputs import stream_pairs
+    from .inputs import stream_compared
     from .tables import markdown_table, to_json
 
     report, reading = Disagreements(), o.read_options(format, encoding, split)
     heading = Heading.load(finder, label_map)
-    for found, other in stream_pairs(files, heading, against, deps, reading, skip_bad):
+    for _, found, other in stream_compared(files, heading, against, deps, reading, skip_bad):
+        assert other is not None
         report.add(make_bare(other)[0], make_bare(found)[0])
     write_text(output, to_json(report.rows()) if as_json else markdown_table(report.rows()))
 

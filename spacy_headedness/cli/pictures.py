@@ -10,7 +10,6 @@ from tempfile import TemporaryFile
 from typing import IO, NamedTuple
 
 import numpy as np
-from rich.cells import cell_len
 
 from ..drawing.captions import printable, rival_heads
 from ..drawing.page import PAGE_END, page_section, page_start
@@ -20,6 +19,7 @@ from ..finders.base import Finder
 from ..trees.arcs import ROOT, percolate
 from ..trees.bare import make_bare
 from ..trees.forest import Forest
+from .inputs import Headed
 
 _SORTED_LIMIT = 200
 
@@ -31,13 +31,13 @@ class Shown(NamedTuple):
 
 
 def choose(
-    pairs: Iterable[tuple[Forest, Forest | None]],
+    batches: Iterable[Headed],
     *,
     only_differences: bool,
     least_confident: bool,
     limit: int | None,
 ) -> Iterable[Shown]:
-    shown = _split(pairs)
+    shown = _split(batches)
     if only_differences:
         shown = (item for item in shown if len(rival_heads(item.tree, item.other)))
     if least_confident:
@@ -73,12 +73,10 @@ def write_page(
     stream.write(PAGE_END.encode())
 
 
-def _split(pairs: Iterable[tuple[Forest, Forest | None]]) -> Iterator[Shown]:
-    number = 0
-    for forest, other in pairs:
-        for index in range(len(forest)):
+def _split(batches: Iterable[Headed]) -> Iterator[Shown]:
+    for numbers, forest, other in batches:
+        for index, number in enumerate(numbers):
             one = slice(index, index + 1)
-            number += 1
             yield Shown(number, forest.select(one), None if other is None else other.select(one))
 
 
@@ -118,6 +116,5 @@ def _draw_arcs(number: int, tree: Forest, finder: Finder) -> str:
         )
         if governor != ROOT
     ]
-    distance = min(max(80, *(9 * cell_len(word["text"]) for word in words)), 140)
-    options = {"compact": True, "distance": distance, "word_spacing": 25, "arrow_spacing": 6}
+    options = {"compact": True, "distance": 115, "word_spacing": 25, "arrow_spacing": 6}
     return str(DependencyRenderer(options).render_svg(f"arcs-{number}", words, arcs))

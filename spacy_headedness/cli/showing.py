@@ -1,8 +1,7 @@
 """The verb that draws trees."""
 
-from collections.abc import Iterable
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
@@ -41,7 +40,7 @@ def show(
     from ..treebanks.output import open_output
     from . import pictures
     from .heading import Heading
-    from .inputs import stream_headed, stream_pairs
+    from .inputs import stream_compared, stream_headed
 
     suffix = output.suffix.lower() if output else ""
     if suffix in (".png", ".pdf", ".jpg", ".jpeg"):
@@ -50,13 +49,13 @@ def show(
     if only_differences and other_name is None:
         raise HeadednessError("--only-differences needs --against, --deps or --gold.")
     heading, reading = Heading.load(finder, label_map), o.read_options(format, encoding, split)
-    pairs: Iterable[Any] = (
-        stream_pairs(files, heading, against, deps, reading, skip_bad)
+    batches = (
+        stream_compared(files, heading, against, deps, reading, skip_bad)
         if other_name
-        else ((found, None) for found in stream_headed(files, heading, reading, skip_bad))
+        else stream_headed(files, heading, None, reading, skip_bad)
     )
     shown = pictures.choose(
-        pairs, only_differences=only_differences, least_confident=least_confident, limit=limit
+        batches, only_differences=only_differences, least_confident=least_confident, limit=limit
     )
     with open_output(output) as stream:
         if suffix in (".html", ".htm"):

@@ -14,7 +14,7 @@ body { font: 15px/1.5 system-ui, sans-serif; margin: 2rem; color: #1c1e21; backg
 section { border-top: 1px solid #d8dbe0; padding: .5rem 0 1rem }
 h2 { font-size: 1rem; font-weight: 400; overflow-wrap: anywhere }
 h2 b { margin-right: .6em }
-.pictures { display: flex; gap: 2rem; align-items: flex-end }
+.pictures { display: flex; flex-wrap: wrap; gap: 0 2rem; align-items: flex-end }
 .pictures > div { flex: 0 1 auto; min-width: 0; overflow-x: auto }
 li, .rival { color: #c62828 }
 .head { color: #0b5cad }

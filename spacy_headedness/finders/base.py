@@ -7,8 +7,9 @@ import numpy as np
 
 from ..errors import HeadednessError
 from ..trees.arcs import Arcs
-from ..trees.arrays import Floats
+from ..trees.arrays import Floats, sums_before
 from ..trees.bare import make_bare, restore_heads
+from ..trees.binarization import chain_sizes, expand_unary
 from ..trees.forest import Forest
 
 
@@ -50,6 +51,12 @@ def find_bare_heads(bare: Forest, finder: Finder, *, keep_marks: bool = False) -
 
 def find_heads(forest: Forest, finder: Finder, *, keep_marks: bool = False) -> Forest:
     """Head every phrase. With `keep_marks`, heads that are already marked stay."""
+    if (expanded := expand_unary(forest)) is not forest:
+        found, tops = (
+            find_heads(expanded, finder, keep_marks=keep_marks),
+            sums_before(chain_sizes(forest))[:-1],
+        )
+        return forest.with_heads(found.is_head[tops], found.probability[tops])
     given = forest if keep_marks else forest.without_heads()
     bare, kept = make_bare(given)
     return restore_heads(given, find_bare_heads(bare, finder, keep_marks=keep_marks), kept)

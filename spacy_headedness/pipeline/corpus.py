@@ -56,8 +56,8 @@ def gold_from_docs(docs: Iterable[Doc]) -> Gold:
 def write_prepared(batches: Iterable[Gold], output: Path) -> None:
     """Write one `.spacy` file, or else a folder of shards, which takes flat memory."""
     is_file = output.suffix == ".spacy"
-    if output.exists() and not is_file and not _holds_only_shards(output):
-        problem = "is in the way. Give a .spacy file, or a new folder."
+    if str(output) == "-" or (output.exists() and not is_file and not _holds_only_shards(output)):
+        problem = "cannot take the data. Give a .spacy file, or a new folder."
         raise HeadednessError(problem, str(output))
     docs = (doc for gold in batches for doc in docs_from_gold(Vocab(), gold))
     with staged(output) as draft:

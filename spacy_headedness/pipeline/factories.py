@@ -52,7 +52,7 @@ def make_constituent_heads(
         overwrite=overwrite,
         scorer=scorer,
     )
-    return _load_unless_saved(nlp, name, pipe)
+    return _load_unless_saved(nlp, name, pipe, [finder, label_map])
 
 
 @Language.factory(
@@ -68,7 +68,7 @@ def make_constituency_parser(
     pipe = ConstituencyParser(
         model, name, subbatch_max_tokens=subbatch_max_tokens, disable_tagger=disable_tagger
     )
-    return _load_unless_saved(nlp, name, pipe)
+    return _load_unless_saved(nlp, name, pipe, [model])
 
 
 def make_benepar(
@@ -89,14 +89,16 @@ if "benepar" not in sys.modules and not Language.has_factory("benepar"):
     )
 
 
-def _load_unless_saved(nlp: Language, name: str, pipe: Any) -> Any:
+def _load_unless_saved(nlp: Language, name: str, pipe: Any, sources: list[str | None]) -> Any:
     """Load now, so that a wrong setting fails in `add_pipe`.
 
     A saved pipeline brings its own weights, and the paths in its config may be gone.
-    Its meta is all that tells a factory that `from_disk` is coming.
+    Its meta is all that tells a factory that `from_disk` is coming. Where the user
+    has overridden these settings, `from_disk` must not undo that.
     """
-    saved = nlp.meta.get(_META_KEY, {}).get("self_contained", [])
-    if name not in saved:
+    noted = nlp.meta.get(_META_KEY, {}).get("sources", {})
+    if noted.get(name) != sources:
+        pipe.overrides_saved = name in noted
         pipe.load()
-        nlp.meta[_META_KEY] = {"self_contained": [*saved, name]}
+        nlp.meta[_META_KEY] = {"sources": noted | {name: sources}}
     return pipe

@@ -32,11 +32,11 @@ from ..finders.models.layers import AnyModel
 from ..treebanks.induction import Gold
 from ..treebanks.output import write_bytes
 from ..trees.bare import make_bare
-from .benepar.charts import BENEPAR_KEY, parses_from_benepar
+from .benepar.charts import parses_from_benepar
 from .corpus import gold_from_docs, without_answers
 from .dependencies import DocArcs
 from .hooks import register_extensions
-from .storage import Parse, has_parse, parses_in, read_trees, store, with_trees
+from .storage import BENEPAR_KEY, Parse, has_parse, parses_in, read_trees, store, with_trees
 
 
 @dataclass(frozen=True)
@@ -88,6 +88,7 @@ class ConstituentHeads(TrainablePipe):  # type: ignore[misc]
         self.scorer = scorer
         self.set_dependencies = set_dependencies
         self.overwrite = overwrite
+        self.overrides_saved = False
         self._settings = settings
         self._finder: Finder | None = None
         self._has_warned = False
@@ -125,8 +126,6 @@ class ConstituentHeads(TrainablePipe):  # type: ignore[misc]
     def set_annotations(self, docs: Iterable[Doc], scores: Sequence[list[Parse] | None]) -> None:
         for doc, parses in zip(docs, scores, strict=True):
             if parses is not None:
-                # benepar's own object cannot be serialized. Its extensions now read our copy.
-                doc.user_data.pop(BENEPAR_KEY, None)  # type: ignore[call-overload]
                 store(doc, parses)
                 if self.set_dependencies and parses:
                     DocArcs(doc, parses).write_to_doc()
@@ -192,7 +191,8 @@ class ConstituentHeads(TrainablePipe):  # type: ignore[misc]
         write_bytes(Path(path, FINDER_FILE), self.to_bytes())
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "ConstituentHeads":
-        self._use(load_finder(str(Path(path).resolve())))
+        if not self.overrides_saved:
+            self._use(load_finder(str(Path(path).resolve())))
         return self
 
     def _use(self, finder: Finder) -> Finder:
@@ -216,7 +216,7 @@ class ConstituentHeads(TrainablePipe):  # type: ignore[misc]
 
 
 def _read_parses(doc: Doc) -> list[Parse] | None:
-    if BENEPAR_KEY in doc.user_data:  # type: ignore[comparison-overlap]
+    if BENEPAR_KEY in doc.user_data:
         return parses_from_benepar(doc)
     return None if not has_parse(doc) and _is_evaluating() else list(parses_in(doc))
 

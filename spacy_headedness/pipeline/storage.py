@@ -21,6 +21,7 @@ from ..trees.brackets import read_brackets, write_brackets
 from ..trees.forest import Forest
 
 FORMAT_VERSION = 1
+BENEPAR_KEY: Any = ("._.", "_constituent_data", None, None)
 _NAME = "spacy_headedness"
 
 NO_PARSE = (
@@ -64,6 +65,8 @@ _STORED = [field.name for field in fields(Parse)][2:]
 
 def store(doc: Doc, parses: Sequence[Parse]) -> None:
     """Replace all parses of the Doc."""
+    # benepar's own object cannot be serialized. Its extensions then read our copy.
+    doc.user_data.pop(BENEPAR_KEY, None)
     for key in _record_keys(doc):
         del doc.user_data[key]
     for parse in parses:

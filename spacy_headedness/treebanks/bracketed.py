@@ -15,9 +15,14 @@ _BLANKS = re.compile(rb"(?:[\s\x1a]+|\xef\xbb\xbf|\xc2\xa0|\xe3\x80\x80)*")
 _WRAPPER = rb"\((?:\s*\(|(?:ROOT|TOP)[\s(])"
 _OPENS_WRAPPER = re.compile(_WRAPPER)
 _WRAPPER_LINE = re.compile(rb"\n" + _WRAPPER)
-_TAGS_BEFORE_TREE = re.compile(rb"(?:</?(?!DOC(?:ID|NO)|DATE)[A-Za-z][^<>()\n]*>[ \t]*)+(?=\()")
-_HOLDS_TREE = re.compile(rb"\([^\s()]*\s*\(|\)\s*\)|\([A-Z]+ [^\s()]+\)")
-_COMMENT_STARTS = b"#%*/;=-<_~+!|["
+_NESTED = rb"\([^\s()]*\s*\("
+_TAGS_BEFORE_TREE = re.compile(
+    rb"(?:</?(?!DOC(?:ID|NO)|DATE)[A-Za-z][^<>\n]*>[ \t]*)+(?=\()"
+    rb"|<(?!!--)[^<>\n]*>(?:<[^<>\n]*>|[^<>()\n])*(?=%b)" % _NESTED
+)
+_HOLDS_TREE = re.compile(_NESTED + rb"|\)\s*\)|\([A-Z]+ [^\s()]+\)")
+_COMMENT_STARTS = (b"#", b"%", b";", b"//", b"/*", b"<!--")
+_BANNER_STARTS = b"*/=-<_~+!|["
 _MAX_HELD_BACK = 1000
 
 _UNCLOSED = (
@@ -110,7 +115,7 @@ class _Cutter:
                     return data[done:]
                 self._advance(data, done, start)
                 done = tags.end() if tags else end if end >= 0 else len(data)
-                self._pass_text(data[start:done])
+                self._pass_text(data, start, done)
 
     def _take_run(self, data: bytes, starts: Ints, ends: Ints) -> int:
         """Take the trees after the first, which is taken already, all at once."""
@@ -141,12 +146,15 @@ class _Cutter:
 
     def _refuse_tree(self, data: bytes, start: int, *, too_large: bool) -> int:
         self.finish_block()
-        self._refuse(TOO_LARGE if too_large else _UNCLOSED, data[start : start + 80])
+        self._refuse(TOO_LARGE if too_large else _UNCLOSED, data, start, data[start : start + 80])
         return start + 1
 
-    def _pass_text(self, text: bytes) -> None:
+    def _pass_text(self, data: bytes, start: int, end: int) -> None:
         """Pass over a comment, a banner or markup, and refuse anything else."""
-        if text[0] in _COMMENT_STARTS:
+        text = data[start:end]
+        if text.startswith(_COMMENT_STARTS):
+            return
+        if text[0] in _BANNER_STARTS and not re.search(_NESTED, text):
             if text.startswith(b"<"):
                 self.has_markup = self.allows_prose = True
                 self.finish_block()
@@ -160,17 +168,28 @@ class _Cutter:
         else:
             shown = text[:40].decode(errors="ignore")
             problem = f"{shown!r} stands outside any tree. Remove it, or put '#' before it."
-        if text.startswith(b")") or (self.block and self.block[-1][1] == self.line):
+        is_part = text.startswith(b")") or bool(self.block and self.block[-1][1] == self.line)
+        if is_part:
             self.block = []
         self.finish_block()
-        self._refuse(problem, first if isinstance(first, bytes) else b"")
+        if is_part or text.count(b"(") > text.count(b")"):
+            self._refuse(problem, data, start, first if isinstance(first, bytes) else b"")
+        else:
+            self._add_fault(problem)
 
-    def _refuse(self, problem: str, tree_start: bytes) -> None:
-        error = HeadednessError(problem, self.source, self.line)
-        self.finished.append((self.source, self.line, error))
+    def _refuse(self, problem: str, data: bytes, start: int, tree_start: bytes) -> None:
+        """Give up on everything up to the next line that looks like the start of a tree."""
         # Where nothing is indented, only a wrapper tells the next tree from a child.
         opening = _WRAPPER if _OPENS_WRAPPER.match(tree_start) else rb"\("
         self.resume_at = re.compile(rb"\n(?:[ \t]*<|[ \t]{0,%d}%b)" % (self.indent, opening))
+        found = self.resume_at.search(data, start)
+        if found and (lines := data[start : found.start()].rstrip().count(b"\n")):
+            problem += f" The broken text runs to line {self.line + lines}."
+        self._add_fault(problem)
+
+    def _add_fault(self, problem: str) -> None:
+        error = HeadednessError(problem, self.source, self.line)
+        self.finished.append((self.source, self.line, error))
 
 
 def _meets_next_tree(data: bytes, start: int, end: int) -> bool:

@@ -49,7 +49,7 @@ def cut_conll(blocks: Iterable[bytes], source: str) -> Iterator[Sentence | Heade
     for number, line in split_lines(blocks, source):
         if line.startswith(b"#"):
             upcoming = [*upcoming[-100:], line]
-        elif line and (rows or CONLL_ROW.match(line)):
+        elif line and (rows or CONLL_ROW.match(line) or line.startswith(b"1\t")):
             identifier = line.split(None, 1)[0] if line.strip() else b""
             # The numbering ends a sentence more surely than a blank line does.
             is_first = identifier == b"1" or identifier.startswith((b"1-", b"0."))

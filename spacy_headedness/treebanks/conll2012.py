@@ -20,7 +20,7 @@ def cut_conll2012(blocks: Iterable[bytes], source: str) -> Iterator[RawTree]:
     has_begun = False
     for number, line in split_lines(blocks, source):
         is_row = CONLL2012_ROW.match(line)
-        has_begun = has_begun or bool(is_row)
+        has_begun = has_begun or bool(re.match(rb"\S+\s+\d+\s+0\s", line) or is_row)
         # Words are numbered from 0, which ends a sentence more surely than a blank line.
         if rows and is_row and line.split()[2] == b"0":
             yield _to_brackets(rows, source)

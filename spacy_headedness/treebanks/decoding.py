@@ -11,7 +11,7 @@ from ..errors import HeadednessError
 MAX_SENTENCE_BYTES = 64 << 20
 UNDECODABLE = (
     "bytes that cannot be decoded. Save the file as UTF-8, "
-    "or name its encoding, as in --encoding cp1252."
+    "or name its encoding, as in --encoding cp1252, gb18030 or big5."
 )
 
 _BYTE_ORDER_MARKS = [
@@ -20,7 +20,7 @@ _BYTE_ORDER_MARKS = [
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 ]
-_GB2312_RUN = re.compile(rb"(?<![a-z\x80-\xff])(?:[\xa1-\xfe]{2})+")
+_CHINESE = re.compile("(?<![a-z])[\\u00b7\\u2010-\\u303f\\u3400-\\u9fff\\uff00-\\uffef](?![a-z])")
 _HIGH_BYTES = bytes(range(128, 256))
 # What fails to decode stays invalid as UTF-8, so that only its own sentence is refused.
 _KEEP_INVALID = "spacy_headedness.keep_invalid"
@@ -84,9 +84,12 @@ def _to_utf8(blocks: Iterator[bytes], encoding: str | None) -> Iterator[bytes]:
     if codecs.lookup(encoding).name == "utf-8":
         yield from chain([block], blocks)
         return
-    for raw in chain([block], blocks):
-        yield decoder.decode(raw).encode(errors="surrogateescape")
-    yield decoder.decode(b"", final=True).encode(errors="surrogateescape")
+    try:
+        for raw in chain([block], blocks):
+            yield decoder.decode(raw).encode(errors="surrogateescape")
+        yield decoder.decode(b"", final=True).encode(errors="surrogateescape")
+    except UnicodeError as error:
+        raise HeadednessError(f"The input is not {encoding} ({error}). Check --encoding.") from None
 
 
 def _wide_encoding(start: bytes) -> str | None:
@@ -105,5 +108,7 @@ def _is_legacy_chinese(block: bytes) -> bool:
     sample = block.rpartition(b"\n")[0] if len(block) > 1 << 16 else block
     high = len(sample) - len(sample.translate(None, _HIGH_BYTES))
     not_utf8 = len(sample) - len(sample.decode(errors="ignore").encode())
-    paired = sum(map(len, _GB2312_RUN.findall(sample)))
-    return not_utf8 > 0.2 * high and paired > 0.7 * high
+    if not_utf8 <= 0.2 * high:
+        return False
+    text = sample.decode("gb18030", errors="replace")
+    return len(_CHINESE.findall(text)) > 0.9 * (len(text) - len(text.encode("ascii", "ignore")))

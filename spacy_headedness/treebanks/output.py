@@ -1,5 +1,6 @@
 """Write files so that a failed run leaves what was there before."""
 
+import gzip
 import os
 import shutil
 import sys
@@ -7,7 +8,7 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 from ..errors import HeadednessError
 
@@ -48,7 +49,8 @@ def open_output(path: Path | None) -> Iterator[IO[bytes]]:
         with path.open("wb") as stream:
             yield stream
     else:
-        with staged(path) as draft, draft.open("wb") as stream:
+        opener: Any = gzip.open if path.suffix == ".gz" else open
+        with staged(path) as draft, opener(draft, "wb") as stream:
             yield stream
 
 

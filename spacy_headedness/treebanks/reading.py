@@ -151,7 +151,7 @@ def _read(
             if is_empty and not source.is_member:
                 raise _wrong_kind(source.name, kind, detected, list(readers))
         if not was_read:
-            where = " in this split" if options.split else ""
+            where = " in this split, which goes by file names" if options.split else ""
             raise HeadednessError(f"holds no {kind}{where}. Check the path.", str(path))
         if passed_over:
             warnings.warn(

@@ -21,7 +21,8 @@ def cut_sinica(blocks: Iterable[bytes], source: str) -> Iterator[RawTree]:
     for number, line in split_lines(blocks, source):
         identifier = SINICA_LINE.match(line)
         has_begun = has_begun or bool(identifier)
-        if not identifier and not (b"Head:" in line or (has_begun and re.match(rb"#\d", line))):
+        looks_like_tree = re.match(rb"#\d" if line.startswith(b"#") else rb".*\(.*:", line)
+        if not identifier and not (b"Head:" in line or (has_begun and looks_like_tree)):
             continue
         text = line[identifier.end() if identifier else 0 :].decode(errors="surrogateescape")
         try:

@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import os
 import re
 import sys
 import zipfile
@@ -19,7 +20,7 @@ _BLOCK_BYTES = 1 << 18
 # What releases ship beside their trees. Some of it holds brackets: `.prd` files have
 # the same trees without tags, and `.onf` files repeat those of `.parse`.
 _NOT_DATA = re.compile(
-    r"(^|/)(\.[^/]*|__MACOSX|docs?|readme[^/]*|licen[cs]e[^/]*)(/|$)"
+    r"(^|/)(\.[^/.][^/]*|__MACOSX|docs?|(readme|licen[cs]e)([.\d][^/]*)?)(/|$)"
     r"|(\.(prd|pos|onf|md|html?|pdf|dtd|log|bak|py)|_skel|~)$",
     re.IGNORECASE,
 )
@@ -44,17 +45,28 @@ def open_sources(
                 continue
             is_folder = path.is_dir()
             for file in _files_below(path) if is_folder else [path]:
-                if wanted(str(file)) or file.suffix.lower() == ".zip":
-                    with file.open("rb") as stream:
-                        yield from _unpack(str(file), stream, wanted, is_member=is_folder)
+                with file.open("rb") as stream:
+                    yield from _unpack(str(file), stream, wanted, is_member=is_folder)
         except OSError as error:
             place = str(error.filename or path)
             raise HeadednessError(f"{error.strerror}. Check the path.", place) from None
 
 
 def _files_below(folder: Path) -> list[Path]:
-    names = [file.relative_to(folder).as_posix() for file in folder.rglob("*") if file.is_file()]
+    """Links to folders are followed, each once."""
+    names, seen = [], set()
+    for parent, folders, files in os.walk(folder, onerror=_fail, followlinks=True):
+        if (real := os.path.realpath(parent)) in seen:
+            folders.clear()
+            continue
+        seen.add(real)
+        folders[:] = sorted(name for name in folders if not name.startswith("."))
+        names += [Path(parent, name).relative_to(folder).as_posix() for name in files]
     return [folder / name for name in _data_files(names)]
+
+
+def _fail(error: OSError) -> None:
+    raise error
 
 
 def _data_files(names: Iterable[str]) -> list[str]:
@@ -71,14 +83,14 @@ def _unpack(
     magic = stream.peek(4)[:4]  # type: ignore[attr-defined]
     if magic != b"PK\x03\x04":
         unzipped = gzip.GzipFile(fileobj=stream) if magic.startswith(b"\x1f\x8b") else stream
-        yield Source(name, _read_blocks(name, unzipped.read), is_member)
+        if wanted(name):
+            yield Source(name, _read_blocks(name, unzipped.read), is_member)
         return
     try:
         with zipfile.ZipFile(stream if stream.seekable() else io.BytesIO(stream.read())) as archive:
             for member in _data_files(n for n in archive.namelist() if not n.endswith("/")):
-                if wanted(member):
-                    with archive.open(member) as inner:
-                        yield from _unpack(f"{name}/{member}", inner, wanted, is_member=True)
+                with archive.open(member) as inner:
+                    yield from _unpack(f"{name}/{member}", inner, wanted, is_member=True)
     except (zipfile.BadZipFile, RuntimeError, EOFError, zlib.error) as error:
         raise _damaged(name, error) from None
 

@@ -66,17 +66,24 @@ def collapse_unary(forest: Forest) -> Forest:
     return replace(forest, labels=labels, label=label).splice(merges)
 
 
+def chain_sizes(forest: Forest) -> Ints:
+    """How many nodes each node stands for."""
+    joints = np.array([label.count(CHAIN_JOINER) for label in forest.labels], np.intp)
+    return 1 + joints[forest.label] * ~forest.shape.is_leaf
+
+
 def expand_unary(forest: Forest) -> Forest:
-    """Undo `collapse_unary`."""
-    shape = forest.shape
-    is_chain = forest.where_label(lambda label: CHAIN_JOINER in label) & ~shape.is_leaf
+    """Undo `collapse_unary`. Without any chain, the very same forest is returned."""
+    if not any(CHAIN_JOINER in label for label in forest.labels):
+        return forest
+    shape, sizes = forest.shape, chain_sizes(forest)
+    is_chain = sizes > 1
     if not is_chain.any():
         return forest
     chains = [
         label.split(CHAIN_JOINER) if splits else [label]
         for label, splits in zip(forest.node_labels.tolist(), is_chain.tolist(), strict=True)
     ]
-    sizes = np.array([len(chain) for chain in chains])
     nodes = np.repeat(np.arange(len(shape)), sizes)
     step = ranges(np.zeros_like(sizes), sizes)
     added = np.repeat(np.arange(len(shape)), sizes - 1)

@@ -8,9 +8,7 @@ from spacy.tokens import Doc, Span
 from ...errors import HeadednessError
 from ...trees.arcs import ROOT_RELATION, UNKNOWN_RELATION
 from ...trees.labels import escape, is_invisible
-from ..storage import Parse
-
-BENEPAR_KEY = ("._.", "_constituent_data", None, None)
+from ..storage import BENEPAR_KEY, Parse
 
 
 def chart_to_brackets(
@@ -69,8 +67,8 @@ def flat_parse(sentence: Span) -> Parse:
 
 def parses_from_benepar(doc: Doc) -> list[Parse]:
     """Read what benepar's own pipe left on the Doc."""
-    data = doc.user_data[BENEPAR_KEY]  # type: ignore[index]
-    if len(data.loc_to_constituent) != len(doc):
+    data = doc.user_data[BENEPAR_KEY]
+    if data.token_offsets != [token.idx for token in doc]:
         raise HeadednessError(
             "The Doc was retokenized after benepar parsed it. Retokenize before the parser runs."
         )

@@ -32,12 +32,27 @@ def patch_benepar() -> None:
         AutoTokenizer=SimpleNamespace(from_pretrained=_load_tokenizer)
     )
     importlib.import_module("benepar.parse_chart").ChartParser.load_state_dict = _load_weights
+    _record_tokens(
+        importlib.import_module("benepar.integrations.spacy_plugin").PartialConstituentData
+    )
     # torch warns of any distribution that declares no constraints. This one has none.
     decode_chart = importlib.import_module("benepar.decode_chart")
     tree_crf = type("TreeCRF", (decode_chart.torch_struct.TreeCRF,), {"arg_constraints": {}})
     decode_chart.torch_struct = SimpleNamespace(  # type: ignore[attr-defined]
         **vars(decode_chart.torch_struct) | {"TreeCRF": tree_crf}
     )
+
+
+def _record_tokens(partial_data: Any) -> None:
+    """Have benepar note which tokens it parsed, so that retokenizing can be noticed."""
+    finalize = partial_data.finalize
+
+    def finalize_with_tokens(self: Any, doc: Any, label_vocab: Any) -> Any:
+        data = finalize(self, doc, label_vocab)
+        data.token_offsets = [token.idx for token in doc]
+        return data
+
+    partial_data.finalize = finalize_with_tokens
 
 
 def _load_tokenizer(name: str, **options: Any) -> Any:

@@ -12,7 +12,7 @@ from spacy.tokens import Span, Token
 from ...trees.brackets import write_brackets
 from ...trees.labels import escape
 from ..sentence import ParsedSentence, find_constituent, sentences_in
-from .charts import BENEPAR_KEY
+from ..storage import BENEPAR_KEY
 
 _SQUARE_AND_CURLY = str.maketrans({"[": "-LSB-", "]": "-RSB-", "{": "-LCB-", "}": "-RCB-"})
 
@@ -66,7 +66,7 @@ def extend_benepar_extensions() -> None:
 def _get(name: str, owner: Span | Token) -> Any:
     span = owner.doc[owner.i : owner.i + 1] if isinstance(owner, Token) else owner
     theirs, ours, blank = _GETTERS[name]
-    if BENEPAR_KEY in span.doc.user_data:  # type: ignore[comparison-overlap]
+    if BENEPAR_KEY in span.doc.user_data:
         return theirs(span)
     if found := find_constituent(span):
         return ours(*found)

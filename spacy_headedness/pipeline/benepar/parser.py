@@ -17,7 +17,7 @@ from thinc.api import get_torch_default_device
 from ...errors import HeadednessWarning, check_format_version
 from ...trees.labels import is_invisible
 from ..storage import Parse, store
-from .charts import BENEPAR_KEY, chart_to_brackets, flat_parse, leaves_of, make_parse
+from .charts import chart_to_brackets, flat_parse, leaves_of, make_parse
 from .model import (
     Words,
     fit_words,
@@ -48,6 +48,7 @@ class ConstituencyParser(Pipe):
         self.source = model
         self.subbatch_max_tokens = subbatch_max_tokens
         self.disable_tagger = disable_tagger
+        self.overrides_saved = False
         self._parser: Any = None
         self._process = os.getpid()
 
@@ -80,17 +81,22 @@ class ConstituencyParser(Pipe):
         with TemporaryDirectory() as folder:
             for name, content in srsly.msgpack_loads(bytes_data).items():
                 Path(folder, Path(name).name).write_bytes(content)
-            return self.from_disk(folder)
+            self._read_saved(Path(folder))
+        return self
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
         save_parser(self.load(), Path(path), for_benepar=False)
         srsly.write_json(Path(path, _VERSION_FILE), {"version": FORMAT_VERSION})
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "ConstituencyParser":
+        if not self.overrides_saved:
+            self._read_saved(Path(path))
+        return self
+
+    def _read_saved(self, path: Path) -> None:
         version = srsly.read_json(Path(path, _VERSION_FILE))["version"]
         check_format_version(version, FORMAT_VERSION, str(path))
-        self._parser = load_saved_parser(Path(path)).to(get_torch_default_device())
-        return self
+        self._parser = load_saved_parser(path).to(get_torch_default_device())
 
     def _parse(self, docs: list[Doc]) -> None:
         if os.getpid() != self._process:
@@ -109,7 +115,6 @@ class ConstituencyParser(Pipe):
                 self._read_chart(span, next(charts), chains) if words else _without_chart(span)
                 for span, words in zip(spans, prepared, strict=True)
             ]
-            doc.user_data.pop(BENEPAR_KEY, None)  # type: ignore[call-overload]
             store(doc, parses)
 
     def _prepare(self, sentence: Span) -> Words | None:
