@@ -70,11 +70,14 @@ assets:
 workflows:
   # Open data only, no torch: experiments 1 and 3, transfer, adaptation and two packages.
   all: [prepare, train, heads, transfer-open, adaptation, package]
+  transfer: [prepare, train, transfer-open, adaptation]
   # The paper's own settings, on your licensed copies.
-  ptb: [prepare-ptb, train-ptb, bert-ptb, heads-ptb]
-  ctb: [prepare-ctb, train-ctb, bert-ctb, heads-ctb]
-  transfer:
-    [prepare-ptb, prepare-ctb, prepare-ftb, prepare-sinica, train-ptb, train-ctb, bert-ptb, bert-ctb, transfer-paper]
+  ptb: [prepare-ptb, train-ptb, heads-ptb]
+  ctb: [prepare-ctb, train-ctb, heads-ctb]
+  ptb-bert: [prepare-ptb, train-ptb, bert-ptb, heads-ptb]
+  ctb-bert: [prepare-ctb, train-ctb, bert-ctb, heads-ctb]
+  transfer-licensed:
+    [prepare-ptb, prepare-ctb, prepare-ftb, prepare-sinica, bert-ptb, bert-ctb, transfer-paper]
   parsing-licensed:
     [prepare-ptb, prepare-ctb, bert-ptb, bert-ctb, parse-ptb, parse-ctb]
   # Slow runs on open data.

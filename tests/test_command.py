@@ -70,7 +70,9 @@ def test_an_interrupted_run_leaves_the_output_as_it_was(save, tmp_path, number):
 @pytest.mark.parametrize("verb", ["heads", "binarize", "convert"])
 def test_workers_keep_the_order(cli, save, verb):
     path = save("".join(CAT.replace("cat", f"cat{i}") + "\n" for i in range(7000)) + "(())")
-    assert cli(verb, path, "--skip-bad", "--n-process", 2) == cli(verb, path, "--skip-bad")
+    shared, alone = (cli(verb, path, "--skip-bad", "--n-process", n) for n in (2, 1))
+    assert shared.out == alone.out
+    assert f"Skipped {path}:7001: " in shared.err
 
 
 def _die(batch):

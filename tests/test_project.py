@@ -129,7 +129,7 @@ def test_missing_and_damaged_data_say_what_to_do(run):
 
 def test_the_licensed_workflows(run, project, tiny):
     write_licensed_corpora(project / "assets/licensed")
-    for workflow in ("ptb", "ctb", "transfer", "parsing-licensed"):
+    for workflow in ("ptb", "ptb-bert", "ctb", "ctb-bert", "transfer-licensed", "parsing-licensed"):
         run(workflow, **tiny)
     for name, rules, paper in [("ptb", 13 / 15, 0.6789), ("ctb", 1, 0.9242)]:
         heads = tables(project, f"heads-{name}")[0]
@@ -142,7 +142,7 @@ def test_the_licensed_workflows(run, project, tiny):
 
 
 def test_the_slow_workflows(run, project, tiny):
-    for workflow in ("parsing", "models", "arcs", "probe", "bert", "build-pipeline"):
+    for workflow in ("parsing", "models", "arcs", "probe", "bert", "transfer", "build-pipeline"):
         run(workflow, **tiny, bundle="bundle")
     assert "(@S " in (project / "work/parsing/gum/learned/train.mrg").read_text()
     assert "CC BY 3.0" in (project / "bundle/en_clear.md").read_text()

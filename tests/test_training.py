@@ -86,6 +86,13 @@ def test_a_bundled_model_learns_a_new_convention_and_keeps_the_rest(prepare):
     assert trees_of(parse(nlp, unmarked(ENGLISH[1:3]))) == ENGLISH[1:3]
 
 
+def test_without_dependencies_no_converter_is_kept(cli, save, tmp_path):
+    cli("prepare", save("".join(ENGLISH)), "-o", tmp_path / "data.spacy")
+    model = run_train("context.cfg", tmp_path / "data.spacy", tmp_path, 11)
+    assert "percolate_format" in cli("convert", save(CAT), "--finder", model).out
+    assert "#" in parse(spacy.load(model), CAT)._.dependencies[0].relation
+
+
 def test_training_refuses_data_without_trees_or_heads():
     nlp = make_nlp(model=HEADS)
     plain = [Example.from_dict(nlp.make_doc("No trees"), {})] * 2

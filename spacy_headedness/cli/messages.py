@@ -20,6 +20,7 @@ def progress_bar() -> Any:
     """A count of sentences, shown only on a terminal and only once a run takes a while."""
     from tqdm import tqdm
 
+    tqdm.monitor_interval = 0  # Its thread would make it unsafe to fork workers.
     return tqdm(unit=" sentences", unit_scale=True, disable=None, leave=False, delay=0.5)
 
 

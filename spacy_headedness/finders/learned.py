@@ -52,6 +52,11 @@ class LearnedFinder(Finder):
 
     def initialize(self, gold: Gold) -> None:
         """Make room for the labels and words of the data. Nothing learned is lost."""
+        is_untrained = self.converter and not self.converter.attrs["lexicon"]["labels"]
+        if is_untrained and len(gold.trees) and gold.arcs is None:
+            # It would learn nothing from these trees, and then give arbitrary arcs.
+            self.converter = None
+            self.model.layers.pop()
         for part in self.model.layers:
             part.initialize(X=gold)
 
