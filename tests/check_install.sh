@@ -58,8 +58,9 @@ run_tests tests/test_pipe.py tests/test_anchors.py tests/test_training.py -k "no
 install "${NEWEST_PYTHON:-$python}" dist/*.tar.gz
 main_job "source archive"
 run_tests tests/test_pipe.py tests/test_command.py
-install "$python" "spacy-headedness[arcs] @ git+file://$checkout"
+install "$python" "git+file://$checkout"
 main_job "git URL"
+env/bin/pip install --quiet "$wheel[arcs]"
 run_tests tests/test_models.py -k decoders
 install "$python" "$wheel[benepar]" 'torch==2.13.0'
 run_tests tests/test_benepar.py -k text_to_heads

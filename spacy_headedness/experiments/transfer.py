@@ -21,7 +21,7 @@ from .heads import by_category
 from .workspace import Workspace
 
 _SIZES, _SAMPLES = (10, 50, 200), 3
-_ADAPT = Schedule(steps=100, batch_size=16, learn_rate=0.002)
+_ADAPT = Schedule(steps=100, batch_size=16, learn_rate=0.008)
 _SCRATCH = Schedule(steps=100, batch_size=16, learn_rate=0.004)
 
 
