@@ -74,3 +74,9 @@ def test_probe_scores():
 
 def test_text_stays_text_in_tables():
     assert markdown_table([{"a_b": "<b>|*x*\n"}]).splitlines()[2] == "| \\<b\\>\\|\\*x\\*\ufffd |"
+
+
+def test_no_las_where_the_gold_has_no_relations(cli, save):
+    deps = save("Owls\tNNS\t2\nhoot\tVBP\t0\n.\t.\t2\n", "deps")
+    scores = json.loads(cli("evaluate", save(ENGLISH[1]), "--deps", deps, "--json").out)
+    assert (scores["dep_uas"], "dep_las" in scores) == (1, False)

@@ -103,7 +103,7 @@ def _conversion_bounds(
             "heads": title,
             "UAS": row["dep_uas"],
             "UAS, no punctuation": row["dep_uas_no_punct"],
-            "LAS": row["dep_las"],
+            "LAS": row.get("dep_las"),
         }
         for title, row in found.items()
     ]
