@@ -86,6 +86,13 @@ def test_a_bundled_model_learns_a_new_convention_and_keeps_the_rest(prepare):
     assert trees_of(parse(nlp, unmarked(ENGLISH[1:3]))) == ENGLISH[1:3]
 
 
+def test_a_new_converter_leaves_the_finders_heads_alone(prepare):
+    nlp = make_nlp(converter=CONVERTERS[0])
+    before = parse(nlp, CAT)._.headed_trees[0].confidence
+    assert fit(nlp, prepare(ENGLISH), 60)["dep_las"] == 1
+    assert parse(nlp, CAT)._.headed_trees[0].confidence == before
+
+
 def test_without_dependencies_no_converter_is_kept(cli, save, tmp_path):
     cli("prepare", save("".join(ENGLISH)), "-o", tmp_path / "data.spacy")
     model = run_train("context.cfg", tmp_path / "data.spacy", tmp_path, 11)

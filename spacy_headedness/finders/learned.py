@@ -20,7 +20,10 @@ _ARCHITECTURES = catalogue.Registry(("spacy", "architectures"), entry_points=Tru
 
 
 class LearnedFinder(Finder):
-    def __init__(self, heads: AnyModel, converter: AnyModel | None = None):
+    def __init__(
+        self, heads: AnyModel, converter: AnyModel | None = None, *, trains_heads: bool = True
+    ):
+        self.trains_heads = trains_heads
         self.heads = heads
         self.converter = converter
         parts = [heads] if converter is None else [heads, converter]
@@ -58,13 +61,14 @@ class LearnedFinder(Finder):
             self.converter = None
             self.model.layers.pop()
         for part in self.model.layers:
-            part.initialize(X=gold)
+            if self.trains_heads or part is not self.heads:
+                part.initialize(X=gold)
 
     def learn(self, gold: Gold) -> float:
         """Collect gradients for one batch, and return the loss."""
         if not len(gold.bare.shape.branching):
             return 0.0
-        loss = float(self.heads.attrs["learn"](self.heads, gold))
+        loss = float(self.heads.attrs["learn"](self.heads, gold)) if self.trains_heads else 0.0
         if self.converter is not None and gold.arcs is not None:
             # Masked phrases get the heads that the converter will meet in use.
             headed = find_bare_heads(gold.bare, self, keep_marks=True)

@@ -64,7 +64,7 @@ class FinderSettings:
         if self.converter is not None:
             if not isinstance(finder, LearnedFinder):
                 raise HeadednessError(f"A new 'converter' needs a learned finder, not {name!r}.")
-            finder = LearnedFinder(finder.heads, self.converter)
+            finder = LearnedFinder(finder.heads, self.converter, trains_heads=False)
         return with_label_map(finder, self.label_map)
 
 
