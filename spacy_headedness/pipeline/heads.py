@@ -198,7 +198,7 @@ class ConstituentHeads(TrainablePipe):  # type: ignore[misc]
     def _use(self, finder: Finder) -> Finder:
         self._finder = finder
         learner = self._learner()
-        self.model: AnyModel = noop() if learner is None else learner.model
+        self.model = noop() if learner is None else learner.model
         return finder
 
     def _learner(self) -> LearnedFinder | None:
