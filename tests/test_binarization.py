@@ -80,6 +80,7 @@ def test_own_delimiters_and_no_punctuation(cli, save):
         "( (S-1 (NP (-NONE- *)) (VP (VB go) (RB on) (RB now)) (. .)))",
         "(S (NP (DT a) (JJ=H b) (NN c)) (VP (VB go)) (. .))",
         "(ROOT (S (VP (VP (VB go)))))",
+        "(S (NP (N=H (A a) (B b))) (VP=H (V (A=H a) (B b))))",
     ],
 )
 def test_the_verbs_restore_their_input(cli, save, tree):

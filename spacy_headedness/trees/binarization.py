@@ -59,6 +59,8 @@ def collapse_unary(forest: Forest) -> Forest:
     is_only_child = shape.last_child[shape.parent] == shape.parent + 1
     is_plain = ~shape.is_leaf & ~forest.is_intermediate & (shape.depth > 0)
     merges = is_plain & is_plain[shape.parent] & is_only_child
+    # A chain has no place for the marks inside it, so they must follow from those below.
+    merges &= forest.is_head != forest.lacks_head
     names = forest.node_labels.copy()
     for node in np.flatnonzero(merges)[::-1].tolist():
         names[node - 1] += CHAIN_JOINER + names[node]
