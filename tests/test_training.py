@@ -88,7 +88,9 @@ def test_a_bundled_model_learns_a_new_convention_and_keeps_the_rest(prepare):
 
 def test_a_new_converter_leaves_the_finders_heads_alone(prepare):
     nlp = make_nlp(converter=CONVERTERS[0])
-    before = parse(nlp, CAT)._.headed_trees[0].confidence
+    with pytest.raises(HeadednessError, match="Train it first"):
+        parse(nlp, CAT)
+    before = parse(make_nlp(), CAT)._.headed_trees[0].confidence
     assert fit(nlp, prepare(ENGLISH), 60)["dep_las"] == 1
     assert parse(nlp, CAT)._.headed_trees[0].confidence == before
 

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from thinc.api import Model, NumpyOps
 
+from ...errors import HeadednessError
 from ...trees.arrays import Floats, Groups, Ints
 
 AnyModel = Model[Any, Any]
@@ -55,6 +56,8 @@ def table(width: int, rows: int = 0) -> AnyModel:
 
 def _table_forward(model: AnyModel, ids: Ints, is_train: bool) -> tuple[Floats, Backprop]:
     vectors = weights(model, "E")
+    if not len(vectors):
+        raise HeadednessError("The model is new. Train it first, or call nlp.initialize().")
 
     def backprop(d_result: Floats) -> None:
         add_gradient(model, "E", scatter(d_result, ids, len(vectors)))
