@@ -23,24 +23,29 @@ def report_genres(workspace: Workspace, corpora: OpenCorpora, steps: int) -> Non
     rules, bundled = load_finder("collins"), load_finder("en_ud")
     assert isinstance(bundled, LearnedFinder)
     recipe, unseen_dev = bundled.heads.attrs["recipe"], Evaluation(bundled)
+    schedule = replace(_SCHEDULE, steps=steps or _SCHEDULE.steps)
+
+    def trained_without(left_out: list[str], seed: int) -> LearnedFinder:
+        np.random.seed(seed)
+        seen = corpora.gum([name for name in train if _genre(name) not in left_out])
+        return fit(LearnedFinder(build_model(recipe)), seen, schedule)
+
     rows: list[Row] = []
     for fold in range(min(_FOLDS, len(genres))):
-        np.random.seed(fold)
         left_out = genres[fold::_FOLDS]
-        seen = corpora.gum([name for name in train if _genre(name) not in left_out])
-        schedule = replace(_SCHEDULE, steps=steps or _SCHEDULE.steps)
-        unseen_dev.finder = fit(LearnedFinder(build_model(recipe)), seen, schedule)
+        unseen_dev.finder = trained_without(left_out, fold)
         unseen_dev.add(corpora.gum([name for name in dev if _genre(name) in left_out]))
         for genre in left_out:
             gold = corpora.gum([name for name in train + dev if _genre(name) == genre])
             finders = {"unseen": unseen_dev.finder, "collins": rules}
             scores = {k: evaluate_finder(v, gold)["heads_acc"] for k, v in finders.items()}
             rows.append({"genre": genre, "sentences": len(gold.trees), **scores})
-    seen_dev = evaluate_finder(bundled, corpora.gum(dev))
+    # The bundled weights were picked for their dev score, so they would flatter this side.
+    seen_dev = evaluate_finder(trained_without([], 0), corpora.gum(dev))
     tables: dict[str, list[Row]] = {
         "Heads on each GUM genre, left out of training": sorted(rows, key=lambda x: x["unseen"]),
         "Heads on GUM dev": [
-            {"training": "all genres (en_ud)", "heads": seen_dev["heads_acc"]},
+            {"training": "all genres", "heads": seen_dev["heads_acc"]},
             {
                 "training": "without the sentence's genre",
                 "heads": unseen_dev.summary()["heads_acc"],
