@@ -41,6 +41,12 @@ def test_another_tokenization(induced):
     assert induced(trees, arcs) == ["(PP (ADV à_peu_près) (P+D au) (NP=H (NC=H bout)))"]
 
 
+def test_sentences_that_differ_only_in_spacing_keep_their_own_dependencies(induced):
+    trees = ["(X (A=H now) (B here) (C too))", "(X (A nowhere) (C=H too))"]
+    arcs = [conllu("1/nowhere/2", "2/too/0"), conllu("1/now/0", "2/here/1", "3/too/1")]
+    assert induced(unmarked(trees), "".join(arcs)) == trees
+
+
 def test_leaves_inside_one_word_get_no_head(induced):
     trees = "(NP (ADJP (RB well) (HYPH -) (VBN fed)) (NN cat))"
     assert induced(trees, conllu("1/well-fed/2", "2/cat/0")) == [trees.replace("NN", "NN=H")]

@@ -1,8 +1,9 @@
 """Pair trees with the dependencies of the same sentences."""
 
-from collections import deque
+from collections import OrderedDict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 
@@ -15,6 +16,9 @@ from .batches import Batch, OnFault
 from .characters import overlaps, spelling
 from .conll import Sentence
 
+_Key = str | tuple[str, ...]
+_LOOKAHEAD = 2000
+
 
 @dataclass
 class _Reading:
@@ -26,28 +30,44 @@ class _Reading:
 
 
 class _Waiting:
-    """Sentences read ahead, by text. When both sides have one order, this stays empty."""
+    """Sentences read ahead, by their pieces and by their text."""
 
     def __init__(self, sentences: Iterable[Sentence]):
         self.upcoming = iter(sentences)
-        self.by_text: dict[str, deque[_Reading]] = {}
-        self.unpaired: dict[int, Sentence] = {}
+        self.by_key: dict[_Key, OrderedDict[int, _Reading]] = {}
+        self.unpaired: dict[int, tuple[Sentence, Iterable[_Key]]] = {}
 
-    def take(self, text: str) -> _Reading | None:
-        while True:
-            readings = self.by_text.get(text)
-            while readings:
-                reading = readings.popleft()
-                if not readings:
-                    del self.by_text[text]
-                if self.unpaired.pop(id(reading.sentence), None):
-                    return reading
-            sentence = next(self.upcoming, None)
-            if sentence is None:
-                return None
-            self.unpaired[id(sentence)] = sentence
-            for key, reading in _readings(sentence).items():
-                self.by_text.setdefault(key, deque()).append(reading)
+    def take(self, pieces: Sequence[str]) -> _Reading | None:
+        split, text = tuple(pieces), "".join(pieces)
+        # "now here" must not take "nowhere" when its own sentence is about to come.
+        while split not in self.by_key:
+            has_enough = text in self.by_key and len(self.unpaired) >= _LOOKAHEAD
+            if has_enough or not self._read_next():
+                break
+        found = self.by_key.get(split) or self.by_key.get(text)
+        if not found:
+            return None
+        number, reading = next(iter(found.items()))
+        for key in self.unpaired.pop(number)[1]:
+            del self.by_key[key][number]
+            if not self.by_key[key]:
+                del self.by_key[key]
+        return reading
+
+    def rest(self) -> Iterator[Sentence]:
+        return chain((sentence for sentence, _ in self.unpaired.values()), self.upcoming)
+
+    def _read_next(self) -> bool:
+        sentence = next(self.upcoming, None)
+        if sentence is None:
+            return False
+        keyed: dict[_Key, _Reading] = {}
+        for reading in _readings(sentence):
+            keyed[tuple(reading.pieces)] = keyed["".join(reading.pieces)] = reading
+        self.unpaired[id(sentence)] = sentence, keyed
+        for key, reading in keyed.items():
+            self.by_key.setdefault(key, OrderedDict())[id(sentence)] = reading
+        return True
 
 
 def align(
@@ -55,7 +75,7 @@ def align(
 ) -> Iterator[tuple[Forest, Arcs]]:
     """Yield trees in their own order, with arcs between their words.
 
-    Only the same text pairs two sentences. Repeats of a text pair in order.
+    Only the same text pairs two sentences. Repeats pair by their tokens, and then in order.
     """
     waiting = _Waiting(sentences)
     for whole in batches:
@@ -65,7 +85,7 @@ def align(
         relations: list[str] = []
         for tree, place in enumerate(whole.places):
             pieces = [spelling(word) for word in next(leaves)] if is_paired[tree] else []
-            reading = waiting.take("".join(pieces)) if pieces else None
+            reading = waiting.take(pieces) if pieces else None
             if reading is None:
                 is_paired[tree] = False
                 on_drop(HeadednessError("no dependencies have this tree's text.", *place))
@@ -76,25 +96,24 @@ def align(
                 relations.append(relation)
         if governors:
             yield whole.forest.select(is_paired), Arcs(np.array(governors), string_array(relations))
-    for rest in (waiting.unpaired.values(), waiting.upcoming):
-        for sentence in rest:
-            problem = "no tree has this sentence's text."
-            on_drop(HeadednessError(problem, sentence.source, sentence.line))
+    for sentence in waiting.rest():
+        problem = "no tree has this sentence's text."
+        on_drop(HeadednessError(problem, sentence.source, sentence.line))
 
 
-def _readings(sentence: Sentence) -> dict[str, _Reading]:
+def _readings(sentence: Sentence) -> list[_Reading]:
     """A tree may have a multiword token's words (`à le`) or its surface form (`au`)."""
     pieces = [spelling(form) for form in sentence.forms]
     by_word = _Reading(sentence, pieces, [range(i, i + 1) for i in range(len(pieces))])
     if not sentence.multiwords:
-        return {"".join(pieces): by_word}
+        return [by_word]
     by_token, start = _Reading(sentence, [], []), 0
     while start < len(pieces):
         end, form = sentence.multiwords.get(start, (start + 1, sentence.forms[start]))
         by_token.pieces.append(spelling(form))
         by_token.words.append(range(start, min(end, len(pieces))))
         start = end
-    return {"".join(by_token.pieces): by_token} | {"".join(pieces): by_word}
+    return [by_token, by_word]
 
 
 def _project(reading: _Reading, leaves: Sequence[str]) -> Iterator[tuple[int, str]]:
