@@ -5,6 +5,7 @@ from spacy.tokens import Span
 from spacy_headedness import attach_trees, doc_from_trees
 from spacy_headedness.trees.labels import is_punctuation
 
+from .conftest import make_nlp
 from .samples import CAT, FIGS, OWLS
 from .strategies import headed_trees
 
@@ -83,3 +84,10 @@ def test_a_constituents_anchor_is_its_head_word(nlp, trees):
     for token in doc:
         if not is_punctuation(token.text):
             assert token._.maximal_projection._.head_token == token
+
+
+@pytest.mark.parametrize("sign", "%§#")
+def test_signs_that_are_read_as_nouns_anchor(sign):
+    nlp = make_nlp(overwrite=False)
+    tree = f"(NP (NP=H (CD 40) (NN=H {sign})) (PP (IN of) (NP=H (NNS owls))))"
+    assert nlp(doc_from_trees(nlp.vocab, tree))[:]._.head_token.text == sign

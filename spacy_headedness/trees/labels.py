@@ -24,6 +24,8 @@ _ESCAPES = {
 }
 _UNSAFE = str.maketrans({"(": "-LRB-", ")": "-RRB-"} | dict.fromkeys(" \t\n\r\v\f", "_"))
 _INVISIBLE_CLASSES = frozenset(["Cc", "Cf", "Zs", "Zl", "Zp"])
+# Unicode calls these punctuation, but they are read as nouns, and head their phrases.
+_WORD_SIGNS = frozenset([*"%％‰‱#§¶", "§§", "¶¶"])
 
 
 @lru_cache(maxsize=1 << 14)
@@ -71,4 +73,6 @@ def is_invisible(text: str) -> bool:
 
 def is_punctuation(word: str) -> bool:
     """Whether an unescaped word is only punctuation marks."""
-    return not word.isalnum() and all(c == "`" or unicodedata.category(c)[0] == "P" for c in word)
+    if word.isalnum() or word in _WORD_SIGNS:
+        return False
+    return all(c == "`" or unicodedata.category(c)[0] == "P" for c in word)
