@@ -103,12 +103,6 @@ def test_a_failed_run_leaves_the_output_as_it_was(cli, save, tmp_path):
     assert sorted(path.name for path in tmp_path.iterdir()) == ["input.txt", "out.txt"]
 
 
-def test_the_output_may_be_the_input(cli, save):
-    path = save(OWLS)
-    cli("heads", path, "-o", path)
-    assert path.read_text() == ENGLISH[1] + "\n"
-
-
 def test_a_tree_without_words_cannot_be_converted(cli, save):
     path = save(f"(S (-NONE- *))\n{OWLS}")
     assert cli("heads", path).out.startswith("(S (-NONE-=H *))")

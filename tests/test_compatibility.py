@@ -39,6 +39,7 @@ REGISTERED = {
     "architectures": "SiblingHeads SiblingArcs SentenceArcs BertHeads StructuralProbe WithAnchors",
     "layers": "head_reducer",
     "readers": "Corpus Configurations",
+    "schedules": "warmup_linear",
     "scorers": "heads_scorer",
 }
 READING = "output format encoding split skip-bad"
@@ -49,10 +50,10 @@ VERBS = {
     "debinarize": f"{READING} n-process",
     "convert": f"{FINDING} n-process method",
     "reconstruct": "output format encoding skip-bad heads",
-    "show": f"{FINDING} against deps gold only-differences least-confident limit",
+    "show": f"{FINDING} against against-map deps gold only-differences least-confident limit",
     "prepare": f"{READING} deps drop-sentences",
-    "evaluate": f"{FINDING} deps against json",
-    "compare": f"{FINDING} deps against json",
+    "evaluate": f"{FINDING} deps against against-map json",
+    "compare": f"{FINDING} deps against against-map json",
     "score-brackets": "output encoding against punctuation json",
     "train-parser": "output encoding config encoder max-epochs seed",
 }

@@ -214,3 +214,10 @@ def test_a_finder_named_at_load_time_replaces_the_saved_one(tmp_path):
         ({"components.constituent_heads.finder": "en_ud"}, "mat"),
     ]:
         assert parse(spacy.load(tmp_path, config=overrides), CAT)[3:6]._.head_token.text == anchor
+
+
+@pytest.mark.parametrize(("ending", "words"), [("U.S.", 3), ("U.S. .", 4)])
+def test_the_second_full_stop_of_penn_tokenizers(nlp, ending, words):
+    tree = "(S (VP (VB See) (NP (DT the) (NNP U.S.))) (. .))"
+    doc = nlp(attach_trees(nlp.make_doc(f"See the {ending} See the {ending}"), [tree, tree]))
+    assert [len(tree.words) for tree in doc._.headed_trees] == [words, words]

@@ -8,6 +8,7 @@ from spacy_headedness.scoring.probes import score_probes
 from spacy_headedness.scoring.significance import paired_p_value, ratio_of_totals
 from spacy_headedness.trees.arcs import Arcs, arc_depths, arc_distances, percolate
 from spacy_headedness.trees.brackets import read_brackets
+from spacy_headedness.trees.labels import escape
 
 from .samples import CAT, ENGLISH, dependencies
 
@@ -48,6 +49,15 @@ def test_brackets_of_other_sentences_are_refused(cli, save):
     assert "fewer trees" in cli("score-brackets", gold, save(CAT), fails=True).err
     assert "more trees" in cli("score-brackets", gold, save(CAT * 3), fails=True).err
     assert ":2: " in cli("score-brackets", gold, save(f"{CAT}\n(NN a)"), fails=True).err
+
+
+def test_brackets_need_the_same_words_however_spelt(cli, save):
+    gold = save("(S (`` ``) (NN -LRB-))", "gold")
+    error = cli("score-brackets", gold, save("(S (`` x) (NN y))"), fails=True).err
+    assert "input.txt:1: this tree has 'x'" in error
+    for words in (["“", "("], ["<UNK>", "<UNK>"]):
+        parsed = save("(S (`` {}) (NN {}))".format(*map(escape, words)))
+        assert json.loads(cli("score-brackets", gold, parsed, "--json").out)["bracket_f"] == 1
 
 
 def test_the_paired_test_matches_the_exact_value():

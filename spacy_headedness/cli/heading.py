@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 
+from ..errors import HeadednessError
 from ..finders.audit import LabelCounts, count_labels, label_warnings
 from ..finders.base import Finder, find_heads
 from ..finders.loading import DEFAULT_FINDERS, load_finder
@@ -23,6 +24,12 @@ class Heading:
         finder = load_finder(DEFAULT_FINDERS["en"] if name is None else name, label_map)
         return cls(finder, keeps_marks=name is None)
 
+    @classmethod
+    def load_rival(cls, name: str | None, label_map: str | None) -> "Heading | None":
+        if label_map and not name:
+            raise HeadednessError("--against-map needs --against.")
+        return cls.load(name, label_map) if name else None
+
     def __call__(self, forest: Forest) -> Forest:
         return find_heads(forest, self.finder, keep_marks=self.keeps_marks)
 
@@ -40,6 +47,6 @@ class Heading:
             yield labels
         self.warn(labels)
 
-    def warn(self, labels: LabelCounts) -> None:
+    def warn(self, labels: LabelCounts, title: str = "Warning") -> None:
         for message in label_warnings(self.finder, labels):
-            say(f"Warning: {message}")
+            say(f"{title}: {message}")

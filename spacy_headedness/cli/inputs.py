@@ -8,7 +8,6 @@ from typing import NamedTuple
 from ..errors import HeadednessError
 from ..finders.audit import count_labels
 from ..finders.base import find_heads
-from ..finders.loading import load_finder
 from ..treebanks.gold import GoldReader
 from ..treebanks.induction import Ambiguous, Gold
 from ..treebanks.reading import ReadOptions, read_batches
@@ -57,16 +56,16 @@ class Headed(NamedTuple):
 def stream_headed(
     files: Sequence[str],
     heading: Heading,
-    against: str | None,
+    rival: Heading | None,
     reading: ReadOptions,
     skip_bad: bool,
 ) -> Iterator[Headed]:
-    faults, other = FaultLog(skip_bad), load_finder(against) if against else None
+    faults = FaultLog(skip_bad)
     with progress_bar() as progress, heading.auditing() as labels:
         for batch in read_batches(files, reading, faults):
             labels += heading.count_asked(batch.forest)
             found = heading(batch.forest)
-            yield Headed(batch.numbers, found, find_heads(found, other) if other else None)
+            yield Headed(batch.numbers, found, rival(found) if rival else None)
             progress.update(len(found))
     faults.finish()
 
@@ -74,16 +73,16 @@ def stream_headed(
 def stream_compared(
     files: Sequence[str],
     heading: Heading,
-    against: str | None,
+    rival: Heading | None,
     dependencies: Sequence[str] | None,
     reading: ReadOptions,
     skip_bad: bool,
 ) -> Iterator[Headed]:
     """Compare with another finder, or else with the gold, whose sentences are counted as kept."""
-    if against and dependencies:
+    if rival and dependencies:
         raise HeadednessError("Compare with either --against or --deps, not both.")
-    if against:
-        yield from stream_headed(files, heading, against, reading, skip_bad)
+    if rival:
+        yield from stream_headed(files, heading, rival, reading, skip_bad)
         return
     numbers = count(1)
     with heading.auditing() as labels:

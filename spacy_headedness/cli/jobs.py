@@ -7,6 +7,7 @@ from itertools import islice
 import numpy as np
 
 from ..errors import HeadednessError
+from ..finders.audit import mark_warnings
 from ..finders.base import find_bare_heads
 from ..treebanks.batches import Batch, OnFault
 from ..treebanks.conll import Sentence
@@ -20,6 +21,7 @@ from ..trees.delimiters import Delimiters
 from ..trees.forest import Forest
 from ..trees.order import Order
 from .heading import Heading
+from .messages import say
 from .options import Method
 from .streaming import Job, join_lines
 
@@ -100,6 +102,9 @@ def _debinarize(batch: Batch) -> list[str]:
 def _convert_learned(heading: Heading, batch: Batch) -> list[str]:
     bare = make_bare(expand_unary(batch.forest))[0]
     headed = find_bare_heads(bare, heading.finder, keep_marks=heading.keeps_marks)
+    if heading.keeps_marks and batch.is_first:
+        for message in mark_warnings(headed):
+            say(f"Warning: {message}")
     return format_conllu(headed, heading.finder.convert(headed), _headers(batch, bare))
 
 

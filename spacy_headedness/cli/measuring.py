@@ -1,6 +1,7 @@
 """The verbs that give scores."""
 
 from collections import Counter
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -15,6 +16,7 @@ def evaluate(
     finder: Annotated[str, typer.Option(help="The finder to score.")] = "en_ud",
     label_map: o.LabelMapName = None,
     against: o.Against = None,
+    against_map: o.AgainstMap = None,
     as_json: o.AsJson = False,
     output: o.Output = None,
     format: o.FormatName = None,
@@ -27,15 +29,16 @@ def evaluate(
 
     from ..finders.audit import LabelCounts, count_labels
     from ..finders.evaluation import Evaluation
-    from ..finders.loading import load_finder
     from ..scoring.significance import paired_p_value, ratio_of_totals
     from ..treebanks.output import write_text
     from .heading import Heading
     from .inputs import stream_gold
     from .tables import score_table, to_json
 
-    heading = Heading.load(finder, label_map)
-    ours, theirs = Evaluation(heading.finder), against and Evaluation(load_finder(against))
+    o.check_output(output, *files, *deps or ())
+    as_json = as_json or _is_json(output)
+    heading, rival = Heading.load(finder, label_map), Heading.load_rival(against, against_map)
+    ours, theirs = Evaluation(heading.finder), rival and Evaluation(rival.finder)
     labels: LabelCounts = Counter()
     pairs = []
     for gold in stream_gold(files, deps, o.read_options(format, encoding, split), skip_bad):
@@ -44,6 +47,8 @@ def evaluate(
         if theirs:
             pairs.append(np.stack([rows, theirs.add(gold)]))
     heading.warn(labels)
+    if rival:
+        rival.warn(labels, "Warning for --against")
     scores = ours.summary()
     if theirs:
         these, those = np.concatenate(pairs, 1)
@@ -79,6 +84,8 @@ def score_brackets(
             rows.append(count_brackets(right, found, keep_punctuation=punctuation).rows)
         return BracketCounts(np.concatenate(rows))
 
+    o.check_output(output, gold, parsed, against or parsed)
+    as_json = as_json or _is_json(output)
     ours = count(parsed)
     scores: dict[str, Any] = ours.summary()
     if against:
@@ -96,6 +103,7 @@ def compare(
     against: Annotated[
         str | None, typer.Option(help="The first side. Left out: the gold, from --deps or marks.")
     ] = None,
+    against_map: o.AgainstMap = None,
     deps: o.Dependencies = None,
     as_json: o.AsJson = False,
     output: o.Output = None,
@@ -112,12 +120,18 @@ def compare(
     from .inputs import stream_compared
     from .tables import markdown_table, to_json
 
+    o.check_output(output, *files, *deps or ())
+    as_json = as_json or _is_json(output)
     report, reading = Disagreements(), o.read_options(format, encoding, split)
-    heading = Heading.load(finder, label_map)
-    for _, found, other in stream_compared(files, heading, against, deps, reading, skip_bad):
+    heading, rival = Heading.load(finder, label_map), Heading.load_rival(against, against_map)
+    for _, found, other in stream_compared(files, heading, rival, deps, reading, skip_bad):
         assert other is not None
         report.add(make_bare(other)[0], make_bare(found)[0])
     write_text(output, to_json(report.rows()) if as_json else markdown_table(report.rows()))
+
+
+def _is_json(output: Path | None) -> bool:
+    return output is not None and output.suffix.lower() == ".json"
 
 
 def _p_value(value: float, as_json: bool) -> float | str:

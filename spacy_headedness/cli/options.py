@@ -20,6 +20,23 @@ app = typer.Typer(
 )
 
 
+def _show_version(is_asked: bool) -> None:
+    if is_asked:
+        from importlib.metadata import version
+
+        typer.echo(version("spacy-headedness"))
+        raise typer.Exit
+
+
+@app.callback()
+def _before_verb(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version.")
+    ] = False,
+) -> None:
+    pass
+
+
 class Method(str, Enum):
     LEARNED = "learned"
     PERCOLATE = "percolate"
@@ -42,9 +59,12 @@ FinderName = Annotated[
 ]
 LabelMapName = Annotated[
     str | None,
-    typer.Option("--label-map", help="Translate labels for the finder: a file, or a bundled map."),
+    typer.Option("--label-map", help="Translate labels for --finder: a file, or a bundled map."),
 ]
 Against = Annotated[str | None, typer.Option("--against", help="A second finder to compare with.")]
+AgainstMap = Annotated[
+    str | None, typer.Option("--against-map", help="A label map for the second finder.")
+]
 Dependencies = Annotated[
     list[str] | None,
     typer.Option("--deps", help="The gold dependencies: a file or folder. May be repeated."),
@@ -65,7 +85,21 @@ SkipBad = Annotated[
 Processes = Annotated[
     int, typer.Option("--n-process", min=1, help="Worker processes. The order is kept.")
 ]
-AsJson = Annotated[bool, typer.Option("--json", help="Write JSON instead of a table.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Write JSON, as an -o FILE.json does.")]
+
+
+def check_output(output: Path | None, *inputs: str) -> None:
+    """Refuse a place for text that would destroy the input, or pass for another format."""
+    from ..errors import HeadednessError
+    from ..treebanks.sources import STANDARD_INPUT, is_among
+
+    if output is None or str(output) == STANDARD_INPUT:
+        return
+    if is_among(output, inputs):
+        raise HeadednessError("is also read as input. Give -o another path.", str(output))
+    if output.suffix.lower() in (".zip", ".spacy"):
+        problem = "would hold plain text. Give -o another ending, or .gz to compress it."
+        raise HeadednessError(problem, str(output))
 
 
 def read_options(found: Format | None, encoding: str | None, split: str | None) -> "ReadOptions":

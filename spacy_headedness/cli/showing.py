@@ -14,6 +14,7 @@ def show(
     finder: o.FinderName = None,
     label_map: o.LabelMapName = None,
     against: o.Against = None,
+    against_map: o.AgainstMap = None,
     deps: o.Dependencies = None,
     gold: Annotated[
         bool, typer.Option("--gold", help="Compare with the heads marked in the input.")
@@ -42,6 +43,7 @@ def show(
     from .heading import Heading
     from .inputs import stream_compared, stream_headed
 
+    o.check_output(output, *files, *deps or ())
     suffix = output.suffix.lower() if output else ""
     if suffix in (".png", ".pdf", ".jpg", ".jpeg"):
         raise HeadednessError("cannot be drawn in this format. Use .svg or .html.", str(output))
@@ -49,8 +51,9 @@ def show(
     if only_differences and other_name is None:
         raise HeadednessError("--only-differences needs --against, --deps or --gold.")
     heading, reading = Heading.load(finder, label_map), o.read_options(format, encoding, split)
+    rival = Heading.load_rival(against, against_map)
     batches = (
-        stream_compared(files, heading, against, deps, reading, skip_bad)
+        stream_compared(files, heading, rival, deps, reading, skip_bad)
         if other_name
         else stream_headed(files, heading, None, reading, skip_bad)
     )

@@ -22,6 +22,7 @@ from ..treebanks.output import open_output
 from ..treebanks.reading import Paths, ReadOptions, read_chunks
 from .heading import Heading
 from .messages import FaultLog, progress_bar
+from .options import check_output
 
 
 @dataclass(frozen=True)
@@ -50,6 +51,7 @@ def run_job(
     skip_bad: bool,
     processes: int,
 ) -> None:
+    check_output(output, *map(str, files))
     chunks, faults = read_chunks(files, reading), FaultLog(skip_bad)
     labels: LabelCounts = Counter()
     # Once glibc has seen a block this large freed, it keeps that much for reuse. Otherwise

@@ -122,6 +122,7 @@ def reconstruct(
     from .jobs import reconstructed_lines
     from .messages import FaultLog, progress_bar
 
+    o.check_output(output, *files)
     sentences = read_sentences(files, o.read_options(format, encoding, None))
     faults = FaultLog(skip_bad)
     with open_output(output) as stream, progress_bar() as progress:

@@ -1,4 +1,4 @@
-"""Notice when trees have labels that a finder or its label map does not know."""
+"""Notice when trees have labels or head marks that are foreign to a finder."""
 
 from collections import Counter
 
@@ -44,12 +44,35 @@ def label_warnings(finder: Finder, counts: LabelCounts) -> list[str]:
         if known is not None and label not in known:
             unknown[label] += count
     if 2 * len(unknown) > len(seen) or 2 * unknown.total() > counts.total():
+        remedy = (
+            "Check that the label map leads to this finder's labels, or leave it out."
+            if isinstance(finder, MappedFinder)
+            else "Choose a finder for this treebank, give a label map such as ftb-to-ptb "
+            "(--label-map, or label_map in the pipe), or train a finder on these trees."
+        )
         messages.append(
             f"Most labels are unknown to the finder: {_some([x for x, _ in unknown.most_common()])}"
-            ". Its heads will be poor. Choose a finder for this treebank (--finder), map the "
-            "labels (--label-map, such as ftb-to-ptb), or train a finder on these trees."
+            f". Its heads will be poor. {remedy}"
         )
     return messages
+
+
+def mark_warnings(headed: Forest) -> list[str]:
+    """For bare trees whose marks were kept, before the finder's converter gets them.
+
+    Gold marks and hand corrections go against a finder in a few phrases of a hundred,
+    and another convention does in a third.
+    """
+    families = headed.shape.branching
+    chosen = headed.probability[headed.head_child[families.parents]]
+    disputed = int((chosen < families.max(headed.probability[families.children])).sum())
+    if disputed < max(3, 0.15 * len(families)):
+        return []
+    return [
+        "The head marks follow another convention than the finder's, so its relations will be "
+        "poor. Let it replace the marks (--finder, or overwrite=True in the pipe), or keep "
+        "them with 'convert --method percolate'."
+    ]
 
 
 def _some(labels: list[str], most: int = 12) -> str:

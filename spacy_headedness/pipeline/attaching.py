@@ -1,7 +1,7 @@
 """Put trees from any source on a Doc."""
 
 from bisect import bisect_right
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import accumulate, zip_longest
 from typing import Any
@@ -30,6 +30,8 @@ def doc_from_trees(vocab: Vocab, trees: Any) -> Doc:
     trees: Bracket text with any number of trees, an `nltk.Tree`, a `Tree`, any object
         that prints as brackets (such as Stanza's trees), or an iterable of these.
     """
+    if not isinstance(vocab, Vocab):
+        raise TypeError(f"Expected a Vocab, not {type(vocab).__name__}. Pass nlp.vocab.")
     forest = _read(trees)
     bare = make_bare(forest)[0]
     parses = [
@@ -60,6 +62,8 @@ def attach_trees(doc: Doc, trees: Any) -> Doc:
     Where the tokens differ, the Doc's stay: a leaf is split into siblings with its
     tag, or several leaves are merged into the first.
     """
+    if not isinstance(doc, Doc):
+        raise TypeError(f"Expected a Doc, not {type(doc).__name__}. Pass nlp.make_doc(text).")
     forest = _read(trees)
     if forest.shape.is_leaf[forest.shape.roots].any():  # A leaf that is split needs a parent.
         forest = read_brackets(
@@ -67,8 +71,8 @@ def attach_trees(doc: Doc, trees: Any) -> Doc:
         )
     bare, kept = make_bare(forest)
     words = bare.token_words.tolist()
-    leaves = [leaf for leaf, word in enumerate(words) if not is_invisible(word)]
     tokens = [token for token in doc if not is_invisible(token.text)]
+    leaves = list(_leaves_in_text(words, tokens))
     covered = [
         [leaves[i] for i in found] for found in _match(tokens, [words[i] for i in leaves], doc)
     ]
@@ -115,6 +119,16 @@ def _read(trees: Any) -> Forest:
     batch = Chunk(1, raw).parse().refuse_wordless()
     batch.report(stop)
     return batch.forest
+
+
+def _leaves_in_text(words: list[str], tokens: list[Token]) -> Iterator[int]:
+    """Leave out the second full stop that Penn tokenizers add after a final `U.S.`."""
+    text, position = "".join(spelling(token.text) for token in tokens), 0
+    for leaf, word in enumerate(words):
+        follows_stop = text.endswith(".", 0, position) and not text.startswith(".", position)
+        if not is_invisible(word) and not (word == "." and follows_stop):
+            position += len(spelling(word))
+            yield leaf
 
 
 def _match(tokens: list[Token], words: list[str], doc: Doc) -> list[range]:

@@ -163,12 +163,16 @@ class _Corpus:
 
 
 def _read_docs(path: Path | None, vocab: Vocab) -> Iterator[Doc]:
-    if path is None or not Path(path).exists():
+    if path is None:
+        raise HeadednessError("A corpus has no path. Give both --paths.train and --paths.dev.")
+    is_corpus = Path(path).is_dir() or (Path(path).suffix == ".spacy" and Path(path).exists())
+    files = walk_corpus(path, ".spacy") if is_corpus else []
+    if not files:
         raise HeadednessError(
-            f"There is no corpus at {str(path)!r}. Make one with 'spacy-headedness prepare', "
-            "and for training pass it with --paths.train and --paths.dev."
+            f"There is no corpus of .spacy files at {str(path)!r}. Make one with "
+            "'spacy-headedness prepare'."
         )
-    for file in walk_corpus(path, ".spacy"):
+    for file in files:
         try:
             stored = DocBin().from_disk(file)
         except ValueError:

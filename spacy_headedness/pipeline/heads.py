@@ -15,7 +15,7 @@ from spacy.vocab import Vocab
 from thinc.api import Optimizer, noop, set_dropout_rate
 
 from ..errors import HeadednessError, HeadednessWarning
-from ..finders.audit import count_labels, label_warnings
+from ..finders.audit import count_labels, label_warnings, mark_warnings
 from ..finders.base import Finder, find_heads
 from ..finders.label_maps import MappedFinder
 from ..finders.learned import LearnedFinder
@@ -108,12 +108,15 @@ class ConstituentHeads(TrainablePipe):  # type: ignore[misc]
         by_doc = [_read_parses(doc) for doc in docs]
         parsed = [p for parses in by_doc for p in parses or () if p.tree and p.is_parsed]
         forest = read_trees(parsed)
-        if not self._has_warned:
-            for message in label_warnings(finder, count_labels(forest)):
-                warnings.warn(message, HeadednessWarning, stacklevel=2)
-                self._has_warned = True
         headed = find_heads(forest, finder, keep_marks=not self.overwrite)
         bare = make_bare(headed)[0]
+        if not self._has_warned:
+            messages = label_warnings(finder, count_labels(forest))
+            if finder.can_convert and not self.overwrite:
+                messages += mark_warnings(bare)
+            for message in messages:
+                warnings.warn(message, HeadednessWarning, stacklevel=2)
+                self._has_warned = True
         arcs = (bare, finder.convert(bare)) if finder.can_convert else None
         found = iter(with_trees(parsed, headed, arcs))
         return [

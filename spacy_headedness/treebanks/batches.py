@@ -42,6 +42,10 @@ class Batch:
     places: list[tuple[str, int]]
     faults: dict[int, HeadednessError] = field(default_factory=dict)
 
+    @property
+    def is_first(self) -> bool:
+        return 1 in self.numbers or 1 in self.faults
+
     def refuse_wordless(self) -> "Batch":
         """For work that needs tokens."""
         is_bad = ~has_words(self.forest)[self.forest.shape.roots]

@@ -4,7 +4,7 @@ import re
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import chain, compress, islice
 from pathlib import Path
 from typing import TypeVar
 
@@ -13,6 +13,7 @@ from ..trees.bare import has_words
 from ..trees.forest import Forest
 from .batches import Batch, Chunk, OnFault, RawTree, gather_chunks, stop
 from .bracketed import cut_trees
+from .characters import spelling
 from .conll import CONLL_ROW, MALT_ROW, Sentence, cut_conll, cut_malt
 from .conll2012 import CONLL2012_ROW, cut_conll2012
 from .decoding import decode_blocks
@@ -90,20 +91,34 @@ def read_in_step(
     for batch in read_batches([path], options):
         other = Chunk(1, list(islice(others, len(batch.numbers)))).parse()
         other.report(stop)
-        counts = zip(_word_counts(batch.forest), _word_counts(other.forest), strict=False)
-        for place, (expected, found) in zip(other.places, counts, strict=True):
-            if expected != found:
-                problem = f"this tree has {found} words, and its counterpart in {path} {expected}."
+        pairs = zip(_words(batch.forest), _words(other.forest), strict=False)
+        for place, (expected, found) in zip(other.places, pairs, strict=True):
+            if difference := _difference(expected, found):
+                problem = (
+                    f"this tree has {difference[1]}, and its counterpart in {path} {difference[0]}."
+                )
                 raise HeadednessError(f"{problem} Give both files the same sentences.", *place)
         if len(other.numbers) < len(batch.numbers):
-            raise HeadednessError(f"has fewer trees than {path}. Give both the same.", other_path)
+            problem = f"{other_path} has fewer trees, and ends before this one. Give both the same."
+            raise HeadednessError(problem, *batch.places[len(other.numbers)])
         yield batch.forest, other.forest
     if next(others, None):
         raise HeadednessError(f"has more trees than {path}. Give both the same.", other_path)
 
 
-def _word_counts(forest: Forest) -> list[int]:
-    return list(forest.shape.sentences.sum(has_words(forest)[forest.shape.leaves].astype(int)))
+def _words(forest: Forest) -> Iterator[list[str]]:
+    is_word = has_words(forest)[forest.shape.leaves].tolist()
+    by_tree = map(forest.shape.sentences.split, [forest.token_words.tolist(), is_word])
+    return (list(compress(words, keep)) for words, keep in zip(*by_tree, strict=True))
+
+
+def _difference(these: list[str], those: list[str]) -> tuple[str, str] | None:
+    """A parser may respell some words, or hide them as unknown, but not most of them."""
+    if len(these) != len(those):
+        return str(len(these)), f"{len(those)} words"
+    pairs = [(a, b) for a, b in zip(these, those, strict=True) if spelling(a) != spelling(b)]
+    is_other = 2 * len(pairs) > len(these) and not any("unk" in b.lower() for _, b in pairs)
+    return (repr(pairs[0][0]), repr(pairs[0][1])) if is_other else None
 
 
 def read_sentences(
@@ -190,4 +205,6 @@ def _wrong_kind(
     looks = f" It looks like {detected.value}." if detected and detected not in formats else ""
     names = ", ".join(found.value for found in formats)
     problem = f"found no {kind} in this file.{looks} Give a file in one of these formats: {names}."
+    if detected in _DEPENDENCY_READERS and kind == "trees":
+        problem += " Gold dependencies go after --deps."
     return HeadednessError(problem, source, 1)

@@ -52,6 +52,14 @@ def open_sources(
             raise HeadednessError(f"{error.strerror}. Check the path.", place) from None
 
 
+def is_among(file: Path, paths: Iterable[str | Path]) -> bool:
+    """Whether reading these paths would open this file."""
+    found = (
+        x for path in map(Path, paths) for x in (_files_below(path) if path.is_dir() else [path])
+    )
+    return file.is_file() and any(x.exists() and x.samefile(file) for x in found)
+
+
 def _files_below(folder: Path) -> list[Path]:
     """Links to folders are followed, each once."""
     names, seen = [], set()

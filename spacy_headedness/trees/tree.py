@@ -115,6 +115,8 @@ class Tree:
     def binarize(self, order: str = "right-first") -> "Tree":
         """Binarize outward from the heads, `right-first` or `left-first`, or plainly
         `left` or `right`."""
+        if order not in (choices := [choice.value for choice in Order]):
+            raise HeadednessError(f"There is no order {order!r}. Choose {', '.join(choices)}.")
         forest, chosen = to_forest(self), Order(order)
         if chosen.needs_heads and forest.lacks_head[forest.shape.branching.parents].any():
             raise HeadednessError(

@@ -7,9 +7,12 @@ margin depends only on the spans of two trees, so here the search runs without g
 from typing import Any
 
 import numpy as np
-import torch
 
+from ...errors import needs_extra
 from ...trees.arrays import Floats, Ints
+
+with needs_extra("benepar"):
+    import torch
 
 
 class _Encoded(Exception):

@@ -51,6 +51,8 @@ def load_parser(model: str) -> Any:
             else "Give a model's folder, or a name such as benepar_en3."
         )
         raise HeadednessError(f"The benepar model {model!r} was not found. {remedy}") from None
+    if (folder / "model-best").is_dir():  # The folder of a training run.
+        folder /= "model-best"
     try:
         return ChartParser.from_trained(str(folder)).eval()
     except Exception as error:  # torch, transformers and tokenizers each raise their own kinds.
