@@ -9,6 +9,8 @@ vars:
   corpora: "assets/corpora"
   # 0 accepts open corpora whose checksums differ from the pinned releases.
   verify: 1
+  # For the `treebank` command: gum, craft, wsj, sinica, sequoia-ud or sequoia-sud.
+  treebank: "sequoia-ud"
   # Licensed treebanks as they came, and the dependencies made for them (docs/paper.md).
   ptb: "assets/licensed/ptb"
   ptb_deps: "assets/licensed/ptb-deps"
@@ -24,6 +26,7 @@ vars:
   gpu: -1
   bert: "configs/bert.cfg"
   bert_cpu: "configs/bert_cpu.cfg"
+  arcs_bert: "configs/arcs_bert.cfg"
   probe: "configs/probe.cfg"
   parser: "configs/parser_small.cfg"
   parser_en: "configs/parser_en.cfg"
@@ -86,6 +89,7 @@ workflows:
   models: [prepare, train-bundled, bundle, genres]
   pipeline: [prepare, build-pipeline, package-pipeline, anchors]
   arcs: [prepare, train-arcs, score-arcs]
+  arcs-bert: [prepare, train-arcs, train-arcs-bert, score-arcs]
   probe: [prepare, train, train-probe, score-probe]
 
 commands:
@@ -147,6 +151,18 @@ commands:
       - "${vars.work}/results/heads-sinica.json"
       - "${vars.work}/results/heads-sequoia-ud.json"
       - "${vars.work}/results/heads-sequoia-sud.json"
+
+  - name: treebank
+    help: "Experiments 1 and 3 from start to end on one open corpus, vars.treebank"
+    script:
+      - 'python -m spacy_headedness.experiments prepare ${vars.treebank} --corpora "${vars.corpora}" --verify ${vars.verify} --work "${vars.work}"'
+      - 'python -m spacy_headedness.experiments train ${vars.treebank} --config configs/labels.cfg --config configs/context.cfg --steps ${vars.steps} --work "${vars.work}"'
+      - 'python -m spacy_headedness.experiments heads ${vars.treebank} --work "${vars.work}"'
+    deps:
+      - "configs/labels.cfg"
+      - "configs/context.cfg"
+    outputs:
+      - "${vars.work}/results/heads-${vars.treebank}.json"
 
   - name: transfer-open
     help: "Transfer to Sequoia and Sinica through label maps, and compare conventions"
@@ -405,14 +421,22 @@ commands:
       - "${vars.work}/models/gum/arcs_margin/model-best"
       - "${vars.work}/models/gum/arcs_plain/model-best"
 
+  - name: train-arcs-bert
+    help: "Train the whole-sentence converter over a frozen BERT"
+    script:
+      - 'python -m spacy_headedness.experiments train gum --config "${vars.arcs_bert}" --name arcs_bert --steps ${vars.steps} --work "${vars.work}"'
+    deps:
+      - "${vars.work}/corpus/gum"
+      - "${vars.arcs_bert}"
+    outputs:
+      - "${vars.work}/models/gum/arcs_bert/model-best"
+
   - name: score-arcs
     help: "Compare them with sibling attachment"
     script:
       - 'python -m spacy_headedness.experiments arcs --work "${vars.work}"'
     deps:
-      - "${vars.work}/models/gum/arcs_selection/model-best"
-      - "${vars.work}/models/gum/arcs_margin/model-best"
-      - "${vars.work}/models/gum/arcs_plain/model-best"
+      - "${vars.work}/models/gum"
     outputs:
       - "${vars.work}/results/arcs.json"
 

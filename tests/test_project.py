@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -58,13 +59,14 @@ def tiny(project, encoder):
     pytest.importorskip("spacy_transformers")
     pytest.importorskip("benepar")
     name = json.dumps(str(encoder))
-    for config, pretrained in [("bert", "uncased"), ("probe", "multilingual-cased")]:
-        text = (ROOT / f"configs/{config}.cfg").read_text().replace("layer = 7", "layer = 1")
-        text = text.replace(f'"google-bert/bert-base-{pretrained}"', name)
+    configs = {config: f"{config}.cfg" for config in ("bert", "probe", "arcs_bert")}
+    for config in configs:
+        text = re.sub(r"layer = \d", "layer = 1", (ROOT / f"configs/{config}.cfg").read_text())
+        text = re.sub('"google-bert/.*"', lambda match: name, text)
         (project / f"{config}.cfg").write_text(text)
     (project / "parser.cfg").write_text(f"[parser]\nencoder = {name}\nwidth = 32\nmax_epochs = 1")
     parsers = dict.fromkeys(["parser", "parser_en", "parser_zh"], "parser.cfg")
-    return parsers | {"bert": "bert.cfg", "bert_cpu": "bert.cfg", "probe": "probe.cfg"}
+    return parsers | configs | {"bert_cpu": "bert.cfg"}
 
 
 def tables(project, name):
@@ -127,6 +129,11 @@ def test_missing_and_damaged_data_say_what_to_do(run):
         run("prepare", verify=1, work="other")
 
 
+def test_one_treebank_alone(run, project):
+    run("treebank", treebank="sinica", work="alone")
+    assert [path.name for path in project.glob("alone/results/*.md")] == ["heads-sinica.md"]
+
+
 def test_the_licensed_workflows(run, project, tiny):
     write_licensed_corpora(project / "assets/licensed")
     for workflow in ("ptb", "ptb-bert", "ctb", "ctb-bert", "transfer-licensed", "parsing-licensed"):
@@ -142,14 +149,22 @@ def test_the_licensed_workflows(run, project, tiny):
 
 
 def test_the_slow_workflows(run, project, tiny):
-    for workflow in ("parsing", "models", "arcs", "probe", "bert", "transfer", "build-pipeline"):
+    for workflow in (
+        "parsing",
+        "models",
+        "arcs-bert",
+        "probe",
+        "bert",
+        "transfer",
+        "build-pipeline",
+    ):
         run(workflow, **tiny, bundle="bundle")
     assert "(@S " in (project / "work/parsing/gum/learned/train.mrg").read_text()
     assert "CC BY 3.0" in (project / "bundle/en_clear.md").read_text()
     sizes = [
         len(tables(project, x)[0]) for x in ("parsing-gum", "genres", "arcs", "probe", "pipeline")
     ]
-    assert sizes == [2, 2, 4, 3, 1]
+    assert sizes == [2, 2, 5, 3, 1]
 
 
 def test_anchors_on_entity_mentions(run, project, tiny, monkeypatch):

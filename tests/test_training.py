@@ -6,6 +6,7 @@ import sys
 import pytest
 import spacy
 from spacy.cli.debug_config import debug_config
+from spacy.cli.debug_data import debug_data
 from spacy.cli.evaluate import evaluate
 from spacy.cli.train import train
 from spacy.tokens import DocBin, Span
@@ -158,6 +159,39 @@ def test_configs_are_valid(config, capsys):
         pytest.importorskip("spacy_transformers")
     debug_config(CONFIGS / config, overrides={"paths.train": "a", "paths.dev": "b"})
     assert "Config is valid" in capsys.readouterr().out
+
+
+def test_debug_data(prepare, capfd):
+    data = str(prepare(ENGLISH))
+    with pytest.raises(SystemExit):  # It finds five sentences too few.
+        debug_data(
+            CONFIGS / "context.cfg",
+            silent=False,
+            config_overrides={"paths.train": data, "paths.dev": data},
+        )
+    assert "can be initialized with data" in capfd.readouterr().out
+
+
+def test_a_trained_pipeline_trains_on_in_python(prepare, tmp_path):
+    data = prepare(ENGLISH)
+    nlp = spacy.load(run_train("context.cfg", data, tmp_path, 1))
+    examples, optimizer = list(create_corpus(data)(nlp)), nlp.resume_training()
+    losses = [nlp.update(examples, sgd=optimizer)["constituent_heads"] for _ in range(20)]
+    assert losses[-1] < losses[0] / 2
+
+
+@pytest.mark.filterwarnings("ignore:.W090")
+def test_training_on_raw_trees_names_the_missing_step(save, tmp_path):
+    for path in (save(CAT, "raw/trees.mrg"), tmp_path / "raw"):
+        with pytest.raises(HeadednessError, match="spacy-headedness prepare"):
+            run_train("context.cfg", path, tmp_path / "model", 1)
+
+
+def test_arcs_over_a_pretrained_encoder(prepare, tmp_path, encoder):
+    nlp = make_nlp(converter=SENTENCE | {"encoder": str(encoder), "layer": 1, "head_noise": 0.2})
+    assert fit(nlp, prepare(ENGLISH), 80)["dep_las"] == 1
+    nlp.to_disk(tmp_path / "saved")
+    assert parse(spacy.load(tmp_path / "saved"), CAT)._.conllu == parse(nlp, CAT)._.conllu
 
 
 def test_the_papers_classifier(prepare, tmp_path, encoder):

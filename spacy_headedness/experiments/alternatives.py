@@ -29,12 +29,16 @@ def report_arcs(workspace: Workspace) -> None:
     test = workspace.gold("gum", "test")
     finders: dict[str, Finder] = {"sibling attachment (en_ud)": load_finder("en_ud")}
     finders |= {title: workspace.finder("gum", recipe) for recipe, title in _ARC_RECIPES.items()}
+    if workspace.model("gum", "arcs_bert").exists():
+        finders["head selection, Eisner, frozen BERT"] = workspace.finder("gum", "arcs_bert")
     rows: list[Row] = []
     for title, finder in finders.items():
-        scores = evaluate_finder(finder, test)
+        finder.convert(find_bare_heads(test.bare.select(slice(1)), finder))  # Loads its encoder.
+        # Timed before it is scored, as an encoder remembers the sentences that it has read.
         start = time.process_time()
         finder.convert(find_bare_heads(test.bare, finder))
         speed = round(len(test.trees) / (time.process_time() - start))
+        scores = evaluate_finder(finder, test)
         row = {"converter": title, "UAS": scores["dep_uas"], "LAS": scores["dep_las"]}
         rows.append(row | {"sentences per CPU second": speed})
     workspace.report("arcs", {"Conversion on GUM test": rows})

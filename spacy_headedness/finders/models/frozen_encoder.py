@@ -5,11 +5,15 @@ from functools import lru_cache
 from typing import Any
 
 import numpy as np
+from thinc.api import Model
 
 from ...errors import needs_extra
 from ...trees.arrays import Floats
+from ...trees.forest import Forest
+from .layers import CPU, AnyModel, Backprop, dense, grow
 
-_WINDOW_WORDS, _BATCH_WORDS, _CACHED_WORDS = 200, 1000, 300_000
+_WINDOW_WORDS, _BATCH_WORDS, _CACHED_WORDS = 200, 300, 300_000
+_SCALE = 0.15
 
 _Words = tuple[str, ...]
 
@@ -64,3 +68,31 @@ class FrozenEncoder:
 
 
 frozen_encoder = lru_cache(maxsize=1)(FrozenEncoder)
+
+
+def pretrained_words(name: str, layer: int, width: int) -> AnyModel:
+    """A trained projection of the encoder's vectors. Only the projection is saved."""
+    return Model(
+        "pretrained_words",
+        _forward,
+        init=_init,
+        layers=[dense(0, width)],
+        attrs={"encoder": name, "layer": layer},
+        ops=CPU,
+    )
+
+
+def _encoder_of(model: AnyModel) -> FrozenEncoder:
+    return frozen_encoder(model.attrs["encoder"], model.attrs["layer"], False)
+
+
+def _init(model: AnyModel, X: None = None, Y: None = None) -> None:
+    grow(model.layers[0], "W", _encoder_of(model).width)
+
+
+def _forward(model: AnyModel, bare: Forest, is_train: bool) -> tuple[Floats, Backprop]:
+    vectors = _encoder_of(model)(bare.words_by_tree())
+    # At full size they would drown the embeddings that they are added to.
+    vectors *= _SCALE
+    projected: tuple[Floats, Backprop] = model.layers[0](vectors, is_train)
+    return projected

@@ -11,6 +11,7 @@ from ...trees.arcs import ROOT, ROOT_RELATION, Arcs, percolate
 from ...trees.arrays import Floats, Groups, Ints, ranges
 from ...trees.forest import Forest
 from .decoders import best_projective_tree, best_spanning_tree
+from .frozen_encoder import pretrained_words
 from .layers import (
     CPU,
     AnyModel,
@@ -46,6 +47,9 @@ def build_sentence_arcs(
     decoder: str = "eisner",
     tree_features: bool = True,
     max_words: int = 8000,
+    encoder: str | None = None,
+    layer: int = 8,
+    head_noise: float = 0.0,
 ) -> Model:  # type: ignore[type-arg]
     """A bidirectional LSTM over the sentence, and an MLP for each arc.
 
@@ -53,6 +57,9 @@ def build_sentence_arcs(
         `margin` ranks the gold tree above the best other (Kiperwasser and Goldberg).
     decoder: `eisner` for projective trees, or `mst` for any.
     tree_features: Read the headed tree. Off, this is a plain parser of words and tags.
+    encoder, layer: Also read this layer of a pretrained encoder, which stays frozen.
+    head_noise: The share of phrases that get a random head in training. On gold heads
+        alone the model learns to copy them, and then repeats the finder's errors.
     """
     recipe = {"@architectures": "spacy_headedness.SentenceArcs.v1", **locals()}
     if objective not in ("selection", "margin") or decoder not in _DECODERS:
@@ -70,6 +77,8 @@ def build_sentence_arcs(
         "score": dense(width, 1),
         "relations": relation_output(width),
     }
+    if encoder:
+        refs["pretrained"] = pretrained_words(encoder, layer, width)
     return Model(
         "sentence_arcs",
         _forward,
@@ -104,6 +113,8 @@ def _init(model: AnyModel, X: Gold, Y: None = None) -> None:
     extend_lexicon(lexicon, X.bare, model.attrs["recipe"]["max_words"])
     model.get_ref("tokens").initialize(lexicon)
     grow(model.get_ref("labels"), "E", _LABEL_SLOTS * id_count(lexicon, "labels"))
+    if model.has_ref("pretrained"):
+        model.get_ref("pretrained").initialize()
     if X.arcs is not None:
         model.get_ref("relations").initialize(X.arcs.relation)
 
@@ -144,7 +155,8 @@ def _learn(model: AnyModel, gold: Gold) -> float:
     answers = (
         pairs.starts + np.where(below, gold.arcs.governor, np.arange(len(pairs))) - pairs.first
     )
-    vectors, backprop = _encode_pairs(model, gold.bare, pairs, is_train=True)
+    headed = _with_noisy_heads(gold.bare, recipe["head_noise"])
+    vectors, backprop = _encode_pairs(model, headed, pairs, is_train=True)
     scores, backprop_score = model.get_ref("score").begin_update(vectors)
     if recipe["objective"] == "selection":
         loss, d_scores = choice_loss(scores[:, 0], pairs, answers, np.ones(len(pairs), np.float32))
@@ -157,6 +169,14 @@ def _learn(model: AnyModel, gold: Gold) -> float:
     d_vectors[answers[below]] += d_answers
     backprop(d_vectors)
     return (loss + relation_loss) / len(pairs)
+
+
+def _with_noisy_heads(headed: Forest, rate: float) -> Forest:
+    families = headed.shape.branching
+    is_redrawn = (np.random.random(len(families)) < rate)[families.group]
+    drawn = np.random.random(len(is_redrawn))
+    scores = np.where(is_redrawn, drawn, headed.is_head[families.children])
+    return headed.with_heads(headed.shape.pick_heads(scores))
 
 
 def _margin_loss(
@@ -179,6 +199,8 @@ def _encode_pairs(
 ) -> tuple[Floats, Backprop]:
     features = Features(headed, model.attrs["lexicon"], is_train)
     parts = [model.get_ref("tokens")((features, np.arange(len(pairs))), is_train)]
+    if model.has_ref("pretrained"):
+        parts.append(model.get_ref("pretrained")(headed, is_train))
     kind = _TIES * (np.clip(pairs.governors - pairs.group, -_REACH, _REACH) + _REACH)
     if model.attrs["recipe"]["tree_features"]:
         top = headed.projections
