@@ -109,7 +109,7 @@ def test_saved_tables_and_conversions(cli):
 
 def test_newer_formats_are_refused(nlp):
     doc = parse(nlp, CAT)
-    next(iter(doc.user_data.values()))["version"] = 2
+    next(x for x in doc.user_data.values() if isinstance(x, dict))["version"] = 2
     with pytest.raises(HeadednessError, match="format version 2"):
         trees_of(doc)
     with pytest.raises(HeadednessError, match="format version 2"):

@@ -3,12 +3,15 @@
 Each sentence is one record of plain values, stored as an extension value of its first
 token. spaCy carries such values through serialization, `as_doc` and `from_docs`, and
 shifts their offsets. A checksum of the tokens shows when a record no longer fits.
+
+`as_doc` copies the records of all other sentences too, and `from_docs` may then shift
+such a stray onto a record that is needed. So each record is named by its checksum, and
+only a pointer to that name, which can be rebuilt, has a name that all sentences share.
 """
 
 import zlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields, replace
-from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -65,17 +68,21 @@ _STORED = [field.name for field in fields(Parse)][2:]
 
 def store(doc: Doc, parses: Sequence[Parse]) -> None:
     """Replace all parses of the Doc."""
+    user_data: dict[Any, Any] = doc.user_data
     # benepar's own object cannot be serialized. Its extensions then read our copy.
-    doc.user_data.pop(BENEPAR_KEY, None)
+    user_data.pop(BENEPAR_KEY, None)
     for key in _record_keys(doc):
-        del doc.user_data[key]
+        del user_data[key]
     for parse in parses:
+        checksum = _checksum(doc, parse.start, parse.end)
         record = {name: getattr(parse, name) for name in _STORED}
-        doc.user_data[_key(doc, parse.start)] = record | {  # type: ignore[index]
+        record |= {
             "version": FORMAT_VERSION,
             "tokens": parse.end - parse.start,
-            "checksum": _checksum(doc, parse.start, parse.end),
+            "checksum": checksum,
         }
+        user_data[_key(doc, parse.start, f"{_NAME}.{checksum}")] = record
+        user_data[_key(doc, parse.start)] = f"{_NAME}.{checksum}"
 
 
 def has_parse(doc: Doc) -> bool:
@@ -127,8 +134,8 @@ def with_trees(
     ]
 
 
-def _key(doc: Doc, token: int) -> tuple[str, str, int, None]:
-    return "._.", _NAME, doc[token].idx, None
+def _key(doc: Doc, token: int, name: str = _NAME) -> tuple[str, str, int, None]:
+    return "._.", name, doc[token].idx, None
 
 
 def _checksum(doc: Doc, start: int, end: int) -> int:
@@ -137,23 +144,24 @@ def _checksum(doc: Doc, start: int, end: int) -> int:
 
 
 def _record_keys(doc: Doc) -> list[Any]:
-    return [key for key in doc.user_data if isinstance(key, tuple) and key[:2] == ("._.", _NAME)]
+    extensions = (key for key in doc.user_data if isinstance(key, tuple) and len(key) == 4)
+    return [key for key in extensions if key[0] == "._." and key[1].partition(".")[0] == _NAME]
 
 
-def _fit(doc: Doc, start: int, record: dict[str, Any] | None) -> Parse | None:
-    if record is None:
-        return None
+def _fit(doc: Doc, start: int, name: str) -> Parse | None:
+    user_data: dict[Any, Any] = doc.user_data
+    record = user_data[_key(doc, start, name)]
     check_format_version(record.get("version"), FORMAT_VERSION, "The parse on this Doc")
     end = start + record["tokens"]
     if end > len(doc) or record["checksum"] != _checksum(doc, start, end):
         return None
-    return Parse(start, end, **{name: record[name] for name in _STORED})
+    return Parse(start, end, **{field: record[field] for field in _STORED})
 
 
 def _parse_at(doc: Doc, token: int) -> Parse:
     user_data: dict[Any, Any] = doc.user_data
     for start in range(token, -1, -1):
-        if parse := _fit(doc, start, user_data.get(_key(doc, start))):
+        if (name := user_data.get(_key(doc, start))) and (parse := _fit(doc, start, name)):
             if token < parse.end:
                 return parse
             break
@@ -170,20 +178,16 @@ def _parse_at(doc: Doc, token: int) -> Parse:
 
 
 def _recover(doc: Doc) -> list[Parse] | None:
-    """Find each sentence's record by its checksum, wherever it lies.
-
-    `as_doc` copies the records of all other sentences too. When such Docs are joined
-    in a new order, one of these copies can land on a record that is needed.
-    """
-    user_data: dict[Any, Any] = doc.user_data
-    records = {(x["tokens"], x["checksum"]): x for x in map(user_data.get, _record_keys(doc)) if x}
-    sizes = sorted({size for size, _ in records}, reverse=True)
+    """Find each sentence's record among all that lie on its first token."""
+    names: dict[int, list[str]] = {}
+    for _, name, offset, _ in _record_keys(doc):
+        if name != _NAME:
+            names.setdefault(offset, []).append(name)
     parses: list[Parse] = []
     start = 0
     while start < len(doc):
-        others = (records.get((size, _checksum(doc, start, start + size))) for size in sizes)
-        candidates = chain([user_data.get(_key(doc, start))], others)
-        parse = next(filter(None, (_fit(doc, start, record) for record in candidates)), None)
+        fitting = filter(None, (_fit(doc, start, name) for name in names.get(doc[start].idx, [])))
+        parse = max(fitting, key=lambda found: found.end, default=None)
         if parse is None:
             return None
         parses.append(parse)
