@@ -221,3 +221,35 @@ def test_the_second_full_stop_of_penn_tokenizers(nlp, ending, words):
     tree = "(S (VP (VB See) (NP (DT the) (NNP U.S.))) (. .))"
     doc = nlp(attach_trees(nlp.make_doc(f"See the {ending} See the {ending}"), [tree, tree]))
     assert [len(tree.words) for tree in doc._.headed_trees] == [words, words]
+
+
+def test_sentences_of_different_docs_join(nlp):
+    # The stray copy of the dogs' tree lands exactly on that of the owls.
+    owls = parse(nlp, "(S (NNS Owls) (VB hoot))")
+    second = list(parse(nlp, "(S (NNS Dogs) (VB bark))", "(S (NNS Cats) (VB nap))").sents)[1]
+    joined = Doc.from_docs([owls, second.as_doc(copy_user_data=True)])
+    assert [tree.words for tree in joined._.headed_trees] == [["Owls", "hoot"], ["Cats", "nap"]]
+
+
+def test_a_sourced_or_renamed_pipe_needs_none_of_its_files(save, tmp_path):
+    rules = save("* right", "gone.rules")
+    other = spacy.blank("xx")
+    other.add_pipe("constituent_heads", source=make_nlp(finder=str(rules)))
+    other.rename_pipe("constituent_heads", "heads")
+    other.to_disk(tmp_path / "other")
+    rules.unlink()
+    rebuilt = type(other).from_config(other.config).from_bytes(other.to_bytes())
+    for loaded in (spacy.load(tmp_path / "other"), rebuilt):
+        with pytest.warns(HeadednessWarning, match="unknown"):
+            assert parse(loaded, CAT)._.headed_trees[0].head_leaf.word == "."
+
+
+def test_overriding_the_label_map_keeps_the_saved_finder(save, tmp_path):
+    rules = save("NP left DT\nVP left NN", "gone.rules")
+    maps = [save(f"phrase X -> {x}\ntag DT -> DT\ntag NN -> NN", x) for x in ("NP", "VP")]
+    make_nlp(finder=str(rules), label_map=str(maps[0])).to_disk(tmp_path / "saved")
+    rules.unlink()
+    override = {"components.constituent_heads.label_map": str(maps[1])}
+    for config, anchor in [({}, "a"), (override, "b")]:
+        loaded = spacy.load(tmp_path / "saved", config=config)
+        assert parse(loaded, "(X (DT a) (NN b))")[:]._.head_token.text == anchor

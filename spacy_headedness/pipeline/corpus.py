@@ -87,7 +87,8 @@ def parses_with_trees(doc: Doc) -> list[Parse]:
     except NoParse:
         raise NoParse(
             "The training data has no constituency trees. Make it with 'spacy-headedness "
-            "prepare', or attach trees and save with DocBin(store_user_data=True)."
+            "prepare', or attach trees and save with DocBin(store_user_data=True). To train "
+            "other pipes, freeze this one, or pass it to nlp.update in 'exclude'."
         ) from None
 
 

@@ -8,8 +8,7 @@ from spacy.language import Language
 from thinc.api import Model
 
 from ..errors import needs_extra
-
-_META_KEY = "spacy_headedness"
+from .callers import is_inside
 
 
 @Language.factory(
@@ -52,7 +51,7 @@ def make_constituent_heads(
         overwrite=overwrite,
         scorer=scorer,
     )
-    return _load_unless_saved(nlp, name, pipe, [finder, label_map])
+    return _load_unless_saved(pipe)
 
 
 @Language.factory(
@@ -68,7 +67,7 @@ def make_constituency_parser(
     pipe = ConstituencyParser(
         model, name, subbatch_max_tokens=subbatch_max_tokens, disable_tagger=disable_tagger
     )
-    return _load_unless_saved(nlp, name, pipe, [model])
+    return _load_unless_saved(pipe)
 
 
 def make_benepar(
@@ -89,16 +88,13 @@ if "benepar" not in sys.modules and not Language.has_factory("benepar"):
     )
 
 
-def _load_unless_saved(nlp: Language, name: str, pipe: Any, sources: list[str | None]) -> Any:
+def _load_unless_saved(pipe: Any) -> Any:
     """Load now, so that a wrong setting fails in `add_pipe`.
 
-    A saved pipeline brings its own weights, and the paths in its config may be gone.
-    Its meta is all that tells a factory that `from_disk` is coming. Where the user
-    has overridden these settings, `from_disk` must not undo that.
+    A pipeline built from a config may be about to read its own weights, and the paths
+    in that config may be gone. Its pipes load when they are first needed.
     """
-    noted = nlp.meta.get(_META_KEY, {}).get("sources", {})
-    if noted.get(name) != sources:
-        pipe.overrides_saved = name in noted
+    pipe.is_from_config = is_inside(Language.from_config)
+    if not pipe.is_from_config:
         pipe.load()
-        nlp.meta[_META_KEY] = {"sources": noted | {name: sources}}
     return pipe

@@ -1,6 +1,5 @@
 """The `constituent_heads` pipe."""
 
-import inspect
 import warnings
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
@@ -33,9 +32,11 @@ from ..treebanks.induction import Gold
 from ..treebanks.output import write_bytes
 from ..trees.bare import make_bare
 from .benepar.charts import parses_from_benepar
+from .callers import is_inside
 from .corpus import gold_from_docs, without_answers
 from .dependencies import DocArcs
 from .hooks import register_extensions
+from .origins import Origin, overridden, save_origin
 from .storage import BENEPAR_KEY, Parse, has_parse, parses_in, read_trees, store, with_trees
 
 
@@ -46,6 +47,10 @@ class FinderSettings:
     label_map: str | None
     model: AnyModel | None
     converter: AnyModel | None
+
+    @property
+    def origin(self) -> Origin:
+        return {"finder": self.finder, "label_map": self.label_map}
 
     def build(self) -> Finder:
         if self.model is not None:
@@ -88,7 +93,7 @@ class ConstituentHeads(TrainablePipe):  # type: ignore[misc]
         self.scorer = scorer
         self.set_dependencies = set_dependencies
         self.overwrite = overwrite
-        self.overrides_saved = False
+        self.is_from_config = False
         self._settings = settings
         self._finder: Finder | None = None
         self._has_warned = False
@@ -192,10 +197,19 @@ class ConstituentHeads(TrainablePipe):  # type: ignore[misc]
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
         write_bytes(Path(path, FINDER_FILE), self.to_bytes())
+        save_origin(path, self._settings.origin)
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "ConstituentHeads":
-        if not self.overrides_saved:
-            self._use(load_finder(str(Path(path).resolve())))
+        replaced = overridden(path, self._settings.origin) if self.is_from_config else {}
+        if "finder" in replaced:
+            self._use(self._settings.build())
+            return self
+        finder = load_finder(str(Path(path).resolve()))
+        if "label_map" in replaced:
+            if replaced["label_map"] is not None and isinstance(finder, MappedFinder):
+                finder = finder.finder
+            finder = with_label_map(finder, self._settings.label_map)
+        self._use(finder)
         return self
 
     def _use(self, finder: Finder) -> Finder:
@@ -221,19 +235,9 @@ class ConstituentHeads(TrainablePipe):  # type: ignore[misc]
 def _read_parses(doc: Doc) -> list[Parse] | None:
     if BENEPAR_KEY in doc.user_data:
         return parses_from_benepar(doc)
-    return None if not has_parse(doc) and _is_evaluating() else list(parses_in(doc))
-
-
-def _is_evaluating() -> bool:
-    """`spacy evaluate` builds its Docs from text, whatever the config's reader.
-
-    They have no trees, and nothing but the call stack tells them from a user's Docs.
-    `score` then runs the pipe on the reference trees.
-    """
-    frame = inspect.currentframe()
-    while frame is not None and frame.f_code is not Language.evaluate.__code__:
-        frame = frame.f_back
-    return frame is not None
+    # `spacy evaluate` builds its Docs from text, whatever the config's reader. They have
+    # no trees, so `score` runs the pipe on the reference trees instead.
+    return None if not has_parse(doc) and is_inside(Language.evaluate) else list(parses_in(doc))
 
 
 def _unmarked(doc: Doc) -> list[str]:

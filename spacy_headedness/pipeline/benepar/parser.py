@@ -16,6 +16,7 @@ from thinc.api import get_torch_default_device
 
 from ...errors import HeadednessWarning, check_format_version
 from ...trees.labels import is_invisible
+from ..origins import overridden, save_origin
 from ..storage import Parse, store
 from .charts import chart_to_brackets, flat_parse, leaves_of, make_parse
 from .model import (
@@ -48,7 +49,7 @@ class ConstituencyParser(Pipe):
         self.source = model
         self.subbatch_max_tokens = subbatch_max_tokens
         self.disable_tagger = disable_tagger
-        self.overrides_saved = False
+        self.is_from_config = False
         self._parser: Any = None
         self._process = os.getpid()
 
@@ -87,9 +88,12 @@ class ConstituencyParser(Pipe):
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
         save_parser(self.load(), Path(path), for_benepar=False)
         srsly.write_json(Path(path, _VERSION_FILE), {"version": FORMAT_VERSION})
+        save_origin(path, {"model": self.source})
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "ConstituencyParser":
-        if not self.overrides_saved:
+        if self.is_from_config and overridden(path, {"model": self.source}):
+            self.load()
+        else:
             self._read_saved(Path(path))
         return self
 
