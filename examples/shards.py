@@ -34,8 +34,10 @@ def load(pipeline: str) -> spacy.Language:
 
 
 def main(pipeline: str, source: str, target: str, scheduler: str | None = None) -> None:
-    Path(target).mkdir(parents=True, exist_ok=True)
     shards = {x: Path(target, f"{x.stem}.spacy") for x in sorted(Path(source).glob("*.txt"))}
+    if not shards:
+        sys.exit(f"There are no .txt files in {source}.")
+    Path(target).mkdir(parents=True, exist_ok=True)
     local = {
         "n_workers": 2,
         "threads_per_worker": 1,

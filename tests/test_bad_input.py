@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from spacy_headedness import HeadednessError
 from spacy_headedness.treebanks.bracketed import cut_trees
+from spacy_headedness.treebanks.reading import read_sentences
 
 from .fuzzing import READERS
 from .samples import CAT, ENGLISH, OWLS, dependencies, rows
@@ -160,3 +161,26 @@ def test_each_line_of_prose_is_one_skipped_sentence(cli, save):
 def test_options_that_do_not_fit_the_file(cli, save):
     assert "not utf-16" in cli("debinarize", save(CAT), "--encoding", "utf-16", fails=True).err
     assert "file names" in cli("debinarize", save(CAT), "--split", "ptb:dev", fails=True).err
+
+
+@pytest.mark.parametrize(
+    "bad",
+    [
+        "d 0 1 Cats NNS (TOP(NP*\nd 0 2 nap NN *))",
+        "d 0 0 Cats NNS (TOP(NP*\nd 0 2 nap NN *))",
+        "d 0\nd 0 1 nap NN *))",
+    ],
+)
+def test_a_bad_conll_2012_sentence_spares_its_neighbours(cli, save, bad):
+    good = "d 0 0 Owls NNS (TOP*\nd 0 1 hoot VB *)"
+    result = cli("debinarize", save(f"{good}\n\n{bad}\n\n{good}\n"), "--skip-bad")
+    assert result.out == "(TOP (NNS Owls) (VB hoot))\n\n(TOP (NNS Owls) (VB hoot))\n"
+
+
+def test_a_sentence_without_its_first_row_is_blamed_alone(save):
+    good = dependencies(ENGLISH[1:2])
+    bad = "".join(x for x in good.splitlines(keepends=True) if not x.startswith("1\t"))
+    found = list(read_sentences([save(good + bad + good)]))
+    assert [isinstance(x, HeadednessError) for x in found] == [False, True, False]
+    [malt] = read_sentences([save("Owls\tNNS\tx\nhoot\tVB\t0\n.\t.\t2\n")])
+    assert malt.line == 1

@@ -123,3 +123,23 @@ def test_a_label_map_leaves_the_output_labels_and_reports_gaps(cli, save):
     result = cli("heads", path, "--finder", "en_ud", "--label-map", "ftb-to-ptb")
     assert result.out.splitlines()[0] == FRENCH[0]
     assert "does not cover ODD" in result.err
+
+
+@pytest.mark.parametrize("wrapper", ["TOP", "VROOT", "ROOT"])
+def test_tables_may_name_the_root_wrapper_in_any_way(cli, save, wrapper):
+    tree = save("(TOP (UH oh) (VB go))")
+    rules = save(f"{wrapper} left VB\nS left VB\n* left UH", "rules")
+    assert "(VB=H go)" in cli("heads", tree, "--finder", rules).out
+    rules, mapping = save("S left VB\n* left UH", "rules"), save(f"phrase {wrapper} -> S", "map")
+    assert "(VB=H go)" in cli("heads", tree, "--finder", rules, "--label-map", mapping).out
+
+
+@pytest.mark.parametrize("rule", ["NP right NN; left DT", "NP left NN,DT", "NP left NN-HD"])
+def test_a_label_that_can_never_match_is_reported(cli, save, rule):
+    result = cli("heads", save("(NP (DT a) (NN b))"), "--finder", save(f"% mine\n{rule}", "rules"))
+    assert "rules:2: 'NN" in result.err
+
+
+def test_penn2malt_labels_may_be_joined_by_bars(cli, save):
+    rules = save("NP\tl NNS|NN;l", "rules")
+    assert "(NN=H b)" in cli("heads", save("(NP (DT a) (NN b))"), "--finder", rules).out

@@ -160,6 +160,7 @@ def test_a_folder_or_zip_as_it_was_shipped(cli, save, tmp_path):
         "__MACOSX/._wsj_9.mrg": "\0\5",
         "dep/a.conllu": dependencies(ENGLISH),
         "raw/wsj_9": "The cat sat.",
+        "segmented/chtb_1.seg": "(记者 王明)",
     }
     with zipfile.ZipFile(tmp_path / "all.zip", "w") as archive:
         for name, text in files.items():
@@ -190,6 +191,37 @@ def test_the_papers_splits(cli, save, tmp_path, split, expected):
 
 
 @pytest.mark.parametrize(
+    ("word", "encoding"),
+    [("SÃO", "cp1252"), ("мама", "cp1251"), ("電腦運轉", "big5"), ("고양이가" * 10, "euc-kr")],
+)
+def test_other_encodings_are_not_taken_for_simplified_chinese(cli, save, word, encoding):
+    path = save(f"(NN {word})\n".encode(encoding))
+    assert "--encoding" in cli("debinarize", path, fails=True).err
+    assert cli("debinarize", path, "--encoding", encoding).out == f"(NN {word})\n"
+
+
+def test_sinica_trees_on_one_line(cli, save):
+    joined = SINICA.replace("\n", "")
+    assert cli("debinarize", save(joined)).out == cli("debinarize", save(SINICA)).out
+
+
+def test_a_parsers_conll_2012_is_left_out_beside_the_gold(cli, save, tmp_path):
+    for name in ("a.v4_gold_conll", "a.v4_auto_conll", "b.v4_auto_conll"):
+        save(f"d 0 0 {name} NN (TOP*) -\n", f"bank/{name}")
+    found = cli("debinarize", tmp_path / "bank").out
+    assert found == "(TOP (NN a.v4_gold_conll))\n(TOP (NN b.v4_auto_conll))\n"
+
+
+@pytest.mark.parametrize("banner", ["----------", "=== part 2 ==="])
+def test_banners_between_sentences_in_columns(cli, save, banner):
+    text = CONLL2012.replace("\n\n", f"\n\n{banner}\n")
+    assert cli("debinarize", save(text)).out == cli("debinarize", save(CONLL2012)).out
+    for sentence in (dependencies(ENGLISH[1:2]), "Owls NNS 2\n# # 0\n. . 2\n\n"):
+        found = read_sentences([save(f"{sentence}{banner}\n{sentence}")])
+        assert [x.governors for x in found] == [[1, -1, 1]] * 2
+
+
+@pytest.mark.parametrize(
     "before", ['<?xml v="1"?><S>', "<DOCID>x</DOCID><S>", '<seg id="a(1)"> 12 ']
 )
 def test_a_tree_amid_markup_is_read(cli, save, before):
@@ -197,7 +229,7 @@ def test_a_tree_amid_markup_is_read(cli, save, before):
 
 
 def test_rare_characters_in_gb18030_and_no_guess_for_big5(cli, save):
-    tree = "(NP (NN 猫) (NN 镕) (NN 堃) (NN 玥))\n"
+    tree = "(NP (NN 我们的小猫) (NN 镕) (NN 堃) (NN 玥))\n"
     assert cli("debinarize", save(tree.encode("gb18030"))).out == tree
     assert "big5" in cli("debinarize", save("(NP (NN 我們))".encode("big5")), fails=True).err
 

@@ -10,7 +10,7 @@ from ..errors import HeadednessError
 from ..trees.arcs import Arcs
 from ..trees.arrays import Floats, intern
 from ..trees.forest import Forest
-from ..trees.labels import WRAPPER
+from ..trees.labels import WRAPPER, unify_wrapper
 from ..trees.tables import table_rows
 from .base import Finder
 
@@ -25,7 +25,8 @@ class LabelMap:
             if len(fields) < 4 or fields[0] not in ("phrase", "tag") or fields[-2] != "->":
                 problem = "not a mapping. Write 'phrase FROM… -> TO' or 'tag FROM… -> TO'."
                 raise HeadednessError(problem, source, line)
-            pattern = "|".join(re.escape(label).replace(r"\*", ".*") for label in fields[1:-2])
+            labels = map(unify_wrapper, fields[1:-2])
+            pattern = "|".join(re.escape(label).replace(r"\*", ".*") for label in labels)
             self._rules.append((fields[0] == "tag", re.compile(pattern), fields[-1]))
         if not self._rules:
             raise HeadednessError("holds no mappings. Write 'tag FROM -> TO'.", source, 1)

@@ -1,8 +1,11 @@
 """Head-rule tables in disco-dop's and Penn2Malt's formats."""
 
+import re
+import warnings
 from dataclasses import dataclass, field
 
-from ..errors import HeadednessError
+from ..errors import HeadednessError, HeadednessWarning
+from ..trees.labels import category, unify_wrapper
 from ..trees.tables import table_rows
 
 ANY_PARENT = "*"
@@ -47,27 +50,41 @@ def parse_rules(text: str, source: str) -> RuleTable:
     table = RuleTable()
     likes: list[tuple[int, str, int, str]] = []
     for line, fields in table_rows(text, source):
-        parent, *rest = (field.upper() for field in fields)
+        parent, *rest = (unify_wrapper(field.upper()) for field in fields)
         direction = rest[0].lower() if rest else ""
         if parent in ("@CONJUNCTIONS", "@PUNCTUATION"):
             getattr(table, parent[1:].lower()).update(rest)
             continue
         searches = table.searches.setdefault(parent, [])
+        known = len(searches)
         if direction == "like" and len(rest) == 2:
             likes.append((line, parent, len(searches), rest[1]))
         elif direction in _DIRECTIONS:
             searches += _searches(_DIRECTIONS[direction], rest[1:])
         else:
-            groups = [group.split() for group in " ".join(rest).split(";") if group.strip()]
+            groups = [
+                x.replace("|", " ").split() for x in " ".join(rest).split(";") if x.strip(" |")
+            ]
             if not groups or any(group[0].lower() not in _PENN2MALT for group in groups):
                 shown = " ".join(fields)[:60]
                 raise HeadednessError(f"{shown!r} is not a head rule. {_REMEDY}", source, line)
             for side, *labels in groups:
                 searches += _searches(_PENN2MALT[side.lower()], labels)
+        _check_labels([parent, *(x for new in searches[known:] for x in new.labels)], source, line)
     if not table.searches:
         raise HeadednessError(f"holds no head rules. {_REMEDY}", source, 1)
     _resolve_likes(table, likes, source)
     return table
+
+
+def _check_labels(labels: list[str], source: str, line: int) -> None:
+    if odd := [x for x in labels if category(x) != x or re.search(r"\w[,;]", x)]:
+        warnings.warn(
+            f"{source}:{line}: {min(odd)!r} can never match. Give categories without function "
+            "tags, separated by spaces.",
+            HeadednessWarning,
+            stacklevel=2,
+        )
 
 
 def _searches(direction: str, labels: list[str]) -> list[Search]:

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from ..errors import HeadednessError
 from ..trees.arcs import ROOT, UNKNOWN_RELATION
 from .batches import MAX_NODES
-from .decoding import UNDECODABLE, split_lines
+from .decoding import UNDECODABLE, split_rows
 
 CONLL_ROW = re.compile(
     rb"^[ \t]*\d+(?:-\d+)?(?:(?:\t[^\t\n]*){6}|(?: +\S+){5} +\d+\s)", re.MULTILINE
@@ -45,32 +45,44 @@ def cut_conll(blocks: Iterable[bytes], source: str) -> Iterator[Sentence | Heade
     rows: _Rows = []
     comments: list[bytes] = []
     upcoming: list[bytes] = []
-    has_words = False
-    for number, line in split_lines(blocks, source):
+    last_word, follows_blank = 0, False
+    for number, line in split_rows(blocks, source):
         if line.startswith(b"#"):
             upcoming = [*upcoming[-100:], line]
-        elif line and (rows or CONLL_ROW.match(line) or line.startswith(b"1\t")):
-            identifier = line.split(None, 1)[0] if line.strip() else b""
+        elif not line.strip():
+            follows_blank = True
+        elif rows or CONLL_ROW.match(line) or line.startswith(b"1\t"):
+            identifier = line.split(None, 1)[0]
             # The numbering ends a sentence more surely than a blank line does.
             is_first = identifier == b"1" or identifier.startswith((b"1-", b"0."))
-            if not rows or (has_words and is_first):
+            is_astray = follows_blank and not _continues(identifier, last_word)
+            if not rows or (last_word and (is_first or is_astray)):
                 if rows:
                     yield _read_sentence(rows, comments, source, is_malt=False)
-                rows, comments, upcoming, has_words = [], upcoming, [], False
-            has_words = has_words or identifier.isdigit()
+                rows, comments, upcoming, last_word = [], upcoming, [], 0
+            if identifier.isdigit():
+                last_word = int(identifier[:9])
+            follows_blank = False
             if len(rows) <= MAX_NODES:
                 rows.append((number, line))
     if rows:
         yield _read_sentence(rows, comments, source, is_malt=False)
 
 
+def _continues(identifier: bytes, word: int) -> bool:
+    following = b"%d" % (word + 1)
+    return identifier == following or identifier.startswith((following + b"-", b"%d." % word))
+
+
 def cut_malt(blocks: Iterable[bytes], source: str) -> Iterator[Sentence | HeadednessError]:
     rows: _Rows = []
     has_begun = False
-    for number, line in split_lines(blocks, source):
-        # `#` is also a word and a tag, but then a tab follows it.
-        is_comment = line.startswith(b"#") and not (b"\t" in line and MALT_ROW.match(line))
-        has_begun = has_begun or (not is_comment and bool(MALT_ROW.match(line)))
+    for number, line in split_rows(blocks, source):
+        # `#` is also a word, but then a tab or the tag `#` follows it.
+        is_word = (b"\t" in line or line.split()[:2] == [b"#", b"#"]) and MALT_ROW.match(line)
+        is_comment = line.startswith(b"#") and not is_word
+        is_row = line.count(b"\t") >= 2 or bool(MALT_ROW.match(line))
+        has_begun = has_begun or (is_row and not is_comment)
         if not line and rows:
             yield _read_sentence(rows, [], source, is_malt=True)
             rows = []

@@ -5,27 +5,33 @@ from collections.abc import Iterable, Iterator
 
 from ..errors import HeadednessError
 from .batches import MAX_NODES, TOO_LARGE, RawTree
-from .decoding import split_lines
+from .decoding import split_rows
 
 CONLL2012_ROW = re.compile(
     rb"^[ \t]*\S+[ \t]+\d+[ \t]+\d+[ \t]+\S+[ \t]+\S+[ \t]+(?:\([^\s()*]+)*\*\)*(?:\s|$)",
     re.MULTILINE,
 )
 
-_WORD, _TAG, _FRAGMENT = 3, 4, 5
+_INDEX, _WORD, _TAG, _FRAGMENT = 2, 3, 4, 5
 
 
 def cut_conll2012(blocks: Iterable[bytes], source: str) -> Iterator[RawTree]:
     rows: list[tuple[int, bytes]] = []
-    has_begun = False
-    for number, line in split_lines(blocks, source):
-        is_row = CONLL2012_ROW.match(line)
-        has_begun = has_begun or bool(re.match(rb"\S+\s+\d+\s+0\s", line) or is_row)
+    has_begun = follows_blank = False
+    for number, line in split_rows(blocks, source):
+        has_begun = has_begun or bool(
+            re.match(rb"\S+\s+\d+\s+0\s", line) or CONLL2012_ROW.match(line)
+        )
+        if not has_begun or not line or line.startswith(b"#"):
+            follows_blank = True
+            continue
         # Words are numbered from 0, which ends a sentence more surely than a blank line.
-        if rows and is_row and line.split()[2] == b"0":
+        index = b"".join(line.split()[_INDEX : _INDEX + 1])
+        if rows and (index == b"0" or (follows_blank and index != b"%d" % len(rows))):
             yield _to_brackets(rows, source)
             rows = []
-        if has_begun and line and not line.startswith(b"#") and len(rows) <= MAX_NODES:
+        follows_blank = False
+        if len(rows) <= MAX_NODES:
             rows.append((number, line))
     if rows:
         yield _to_brackets(rows, source)
@@ -36,7 +42,7 @@ def _to_brackets(rows: list[tuple[int, bytes]], source: str) -> RawTree:
         return source, line, HeadednessError(problem, source, line)
 
     pieces, depth, tops, nodes = [], 0, 0, 0
-    for number, line in rows:
+    for index, (number, line) in enumerate(rows):
         if not CONLL2012_ROW.match(line):
             return fault(
                 "not a CoNLL-2012 row. It needs document, part, index, word, tag, "
@@ -44,6 +50,10 @@ def _to_brackets(rows: list[tuple[int, bytes]], source: str) -> RawTree:
                 number,
             )
         columns = line.split()
+        if columns[_INDEX] != b"%d" % index:
+            return fault(
+                f"expected word {index} here. Number each sentence's words from 0.", number
+            )
         opening, closing = columns[_FRAGMENT].split(b"*")
         tag, word = (
             columns[column].replace(b"(", b"-LRB-").replace(b")", b"-RRB-")

@@ -20,7 +20,10 @@ _BYTE_ORDER_MARKS = [
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 ]
-_CHINESE = re.compile("(?<![a-z])[\\u00b7\\u2010-\\u303f\\u3400-\\u9fff\\uff00-\\uffef](?![a-z])")
+_CHINESE = re.compile(
+    "(?<![A-Za-z])[\\u00b7\\u2010-\\u303f\\u3400-\\u9fff\\uff00-\\uffef](?![A-Za-z])"
+)
+_BANNER = re.compile(rb"[-=*_~+/%]{3}(?:[^\t]*[-=*_~+/%]{2}|[-=*_~+/%])?")
 _HIGH_BYTES = bytes(range(128, 256))
 # What fails to decode stays invalid as UTF-8, so that only its own sentence is refused.
 _KEEP_INVALID = "spacy_headedness.keep_invalid"
@@ -50,6 +53,12 @@ def split_lines(blocks: Iterable[bytes], source: str) -> Iterator[tuple[int, byt
             number += 1
         if len(rest) > MAX_SENTENCE_BYTES:
             raise HeadednessError("a line of over 64 MB. Is this the right file?", source, number)
+
+
+def split_rows(blocks: Iterable[bytes], source: str) -> Iterator[tuple[int, bytes]]:
+    """The lines of a format with columns, where a banner counts as a blank line."""
+    for number, line in split_lines(blocks, source):
+        yield number, b"" if _BANNER.fullmatch(line) else line
 
 
 def read_text(path: Path) -> str:
@@ -104,11 +113,19 @@ def _wide_encoding(start: bytes) -> str | None:
 
 
 def _is_legacy_chinese(block: bytes) -> bool:
-    """Most Latin-1 text is valid GB18030 too, so being valid is not enough."""
+    """Most Latin, Cyrillic, Big5 and Korean text is valid GB18030 too, so that is not enough."""
     sample = block.rpartition(b"\n")[0] if len(block) > 1 << 16 else block
     high = len(sample) - len(sample.translate(None, _HIGH_BYTES))
     not_utf8 = len(sample) - len(sample.decode(errors="ignore").encode())
     if not_utf8 <= 0.2 * high:
         return False
     text = sample.decode("gb18030", errors="replace")
-    return len(_CHINESE.findall(text)) > 0.9 * (len(text) - len(text.encode("ascii", "ignore")))
+    found = _CHINESE.findall(text)
+    if len(found) <= 0.9 * (len(text) - len(text.encode("ascii", "ignore"))):
+        return False
+    # The rows of GB2312 up to A3 hold marks, and B0 to D7 the common characters by pinyin.
+    rows = "".join(found).encode("gb2312", errors="ignore")[::2]
+    common = sum(row <= 0xA3 or 0xB0 <= row <= 0xD7 for row in rows)
+    # Korean syllables end at row C8, where pinyin has only reached R.
+    is_korean = len(rows) >= 30 and sum(row > 0xC8 for row in rows) < 0.05 * len(rows)
+    return common > 0.55 * len(found) and not is_korean

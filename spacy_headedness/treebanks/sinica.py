@@ -11,6 +11,7 @@ from .decoding import split_lines
 
 SINICA_LINE = re.compile(rb"^[ \t]*#[^\s\[\]()]*\[\d+\][ \t]*(?=[^\s()]+\()", re.MULTILINE)
 
+_NEXT_TREE = re.compile(rb"(?<=[)#\s])(?=#\d[^\s\[\]()#]*\[\d+\])")
 _PIECE = re.compile(r"([^()|]*)([()|])")
 _EXAMPLE = "A line looks like #1:1.[0] NP(property:Na:花|Head:Nab:貓)#。(PERIODCATEGORY)"
 
@@ -18,7 +19,8 @@ _EXAMPLE = "A line looks like #1:1.[0] NP(property:Na:花|Head:Nab:貓)#。(PERI
 def cut_sinica(blocks: Iterable[bytes], source: str) -> Iterator[RawTree]:
     """Roles other than `Head` are dropped, and so is the punctuation after the tree."""
     has_begun = False
-    for number, line in split_lines(blocks, source):
+    lines = ((n, x) for n, joined in split_lines(blocks, source) for x in _NEXT_TREE.split(joined))
+    for number, line in lines:
         identifier = SINICA_LINE.match(line)
         has_begun = has_begun or bool(identifier)
         looks_like_tree = re.match(rb"#\d" if line.startswith(b"#") else rb".*\(.*:", line)

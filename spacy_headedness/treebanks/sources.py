@@ -21,7 +21,7 @@ _BLOCK_BYTES = 1 << 18
 # the same trees without tags, and `.onf` files repeat those of `.parse`.
 _NOT_DATA = re.compile(
     r"(^|/)(\.[^/.][^/]*|__MACOSX|docs?|(readme|licen[cs]e)([.\d][^/]*)?)(/|$)"
-    r"|(\.(prd|pos|onf|md|html?|pdf|dtd|log|bak|py)|_skel|~)$",
+    r"|(\.(prd|pos|raw|seg|onf|md|html?|pdf|dtd|log|bak|py)|_skel|~)$",
     re.IGNORECASE,
 )
 
@@ -82,7 +82,10 @@ def _data_files(names: Iterable[str]) -> list[str]:
         parts = (re.split(r"(\d+)", part) for part in PurePath(name).parts)
         return [[piece.zfill(12) if piece.isdecimal() else piece for piece in p] for p in parts]
 
-    return sorted((name for name in names if not _NOT_DATA.search(name)), key=natural_order)
+    data = {name for name in names if not _NOT_DATA.search(name)}
+    # CoNLL-2012 ships a parser's trees for the same sentences beside the gold ones.
+    data -= {name.replace("_gold_conll", "_auto_conll") for name in data if "_gold_conll" in name}
+    return sorted(sorted(data), key=natural_order)
 
 
 def _unpack(

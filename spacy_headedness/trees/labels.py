@@ -37,8 +37,11 @@ def category(label: str) -> str:
     """
     lowest = label.partition("##")[0].rpartition(CHAIN_JOINER)[2] or label
     match = _CATEGORY.match(lowest)
-    found = match.group() if match else ""
-    return WRAPPER if found in _WRAPPERS else found
+    return unify_wrapper(match.group() if match else "")
+
+
+def unify_wrapper(label: str) -> str:
+    return WRAPPER if label in _WRAPPERS else label
 
 
 def escape(text: str) -> str:
