@@ -91,9 +91,11 @@ def test_a_new_converter_leaves_the_finders_heads_alone(prepare):
     nlp = make_nlp(converter=CONVERTERS[0])
     with pytest.raises(HeadednessError, match="Train it first"):
         parse(nlp, CAT)
-    before = parse(make_nlp(), CAT)._.headed_trees[0].confidence
+    heads = nlp.get_pipe("constituent_heads").load().heads
+    before = pickle.dumps(heads.to_dict()["params"])
     assert fit(nlp, prepare(ENGLISH), 60)["dep_las"] == 1
-    assert parse(nlp, CAT)._.headed_trees[0].confidence == before
+    is_unchanged = pickle.dumps(heads.to_dict()["params"]) == before
+    assert is_unchanged
 
 
 def test_without_dependencies_no_converter_is_kept(cli, save, tmp_path):

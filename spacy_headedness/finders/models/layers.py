@@ -73,7 +73,9 @@ def grow(model: AnyModel, name: str, size: int, axis: int = 0) -> None:
     if shape[axis] > 0:
         grown: Any = np.concatenate([old, np.random.normal(0, 0.1, shape)], axis, dtype=np.float32)
         model.set_param(name, grown)
-        model.set_grad(name, np.zeros_like(grown))
+        # The optimizer decays whatever has a gradient, so a frozen model must get none.
+        if model.has_grad(name):
+            model.set_grad(name, np.zeros_like(grown))
 
 
 def scatter(rows: Floats, ids: Ints, size: int) -> Floats:
