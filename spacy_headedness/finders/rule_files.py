@@ -58,7 +58,7 @@ def parse_rules(text: str, source: str) -> RuleTable:
         searches = table.searches.setdefault(parent, [])
         known = len(searches)
         if direction == "like" and len(rest) == 2:
-            likes.append((line, parent, len(searches), rest[1]))
+            likes.append((line, parent, known, rest[1]))
         elif direction in _DIRECTIONS:
             searches += _searches(_DIRECTIONS[direction], rest[1:])
         else:

@@ -81,8 +81,9 @@ def store(doc: Doc, parses: Sequence[Parse]) -> None:
             "tokens": parse.end - parse.start,
             "checksum": checksum,
         }
-        user_data[_key(doc, parse.start, f"{_NAME}.{checksum}")] = record
-        user_data[_key(doc, parse.start)] = f"{_NAME}.{checksum}"
+        record_name = f"{_NAME}.{checksum}"
+        user_data[_key(doc, parse.start, record_name)] = record
+        user_data[_key(doc, parse.start)] = record_name
 
 
 def has_parse(doc: Doc) -> bool:

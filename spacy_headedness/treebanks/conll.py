@@ -78,16 +78,21 @@ def cut_malt(blocks: Iterable[bytes], source: str) -> Iterator[Sentence | Headed
     rows: _Rows = []
     has_begun = False
     for number, line in split_rows(blocks, source):
-        # `#` is also a word, but then a tab or the tag `#` follows it.
-        is_word = (b"\t" in line or line.split()[:2] == [b"#", b"#"]) and MALT_ROW.match(line)
-        is_comment = line.startswith(b"#") and not is_word
-        is_row = line.count(b"\t") >= 2 or bool(MALT_ROW.match(line))
-        has_begun = has_begun or (is_row and not is_comment)
+        if _is_malt_comment(line):
+            continue
+        has_begun = has_begun or line.count(b"\t") >= 2 or bool(MALT_ROW.match(line))
         if not line and rows:
             yield _read_sentence(rows, [], source, is_malt=True)
             rows = []
-        elif line and has_begun and not is_comment and len(rows) <= MAX_NODES:
+        elif line and has_begun and len(rows) <= MAX_NODES:
             rows.append((number, line))
+
+
+def _is_malt_comment(line: bytes) -> bool:
+    """`#` is also a word, but then a tab or the tag `#` follows it."""
+    if not line.startswith(b"#"):
+        return False
+    return not ((b"\t" in line or line.split()[:2] == [b"#", b"#"]) and MALT_ROW.match(line))
 
 
 def _read_sentence(

@@ -93,10 +93,7 @@ def read_in_step(
         other.report(stop)
         pairs = zip(_words(batch.forest), _words(other.forest), strict=False)
         for place, (expected, found) in zip(other.places, pairs, strict=True):
-            if difference := _difference(expected, found):
-                problem = (
-                    f"this tree has {difference[1]}, and its counterpart in {path} {difference[0]}."
-                )
+            if problem := _difference(expected, found, path):
                 raise HeadednessError(f"{problem} Give both files the same sentences.", *place)
         if len(other.numbers) < len(batch.numbers):
             problem = f"{other_path} has fewer trees, and ends before this one. Give both the same."
@@ -107,18 +104,20 @@ def read_in_step(
 
 
 def _words(forest: Forest) -> Iterator[list[str]]:
-    is_word = has_words(forest)[forest.shape.leaves].tolist()
-    by_tree = map(forest.shape.sentences.split, [forest.token_words.tolist(), is_word])
-    return (list(compress(words, keep)) for words, keep in zip(*by_tree, strict=True))
+    is_word = forest.shape.sentences.split(has_words(forest)[forest.shape.leaves].tolist())
+    return map(list, map(compress, forest.words_by_tree(), is_word))
 
 
-def _difference(these: list[str], those: list[str]) -> tuple[str, str] | None:
+def _difference(expected: list[str], found: list[str], path: str) -> str | None:
     """A parser may respell some words, or hide them as unknown, but not most of them."""
-    if len(these) != len(those):
-        return str(len(these)), f"{len(those)} words"
-    pairs = [(a, b) for a, b in zip(these, those, strict=True) if spelling(a) != spelling(b)]
-    is_other = 2 * len(pairs) > len(these) and not any("unk" in b.lower() for _, b in pairs)
-    return (repr(pairs[0][0]), repr(pairs[0][1])) if is_other else None
+    if len(expected) != len(found):
+        return f"this tree has {len(found)} words, and its counterpart in {path} {len(expected)}."
+    pairs = zip(expected, found, strict=True)
+    unlike = [(a, b) for a, b in pairs if a != b and spelling(a) != spelling(b)]
+    if 2 * len(unlike) <= len(expected) or any("unk" in b.lower() for _, b in unlike):
+        return None
+    wanted, given = unlike[0]
+    return f"this tree has {given!r}, and its counterpart in {path} {wanted!r}."
 
 
 def read_sentences(
