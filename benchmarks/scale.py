@@ -25,6 +25,8 @@ RUNS = {
     "reconstruct": "reconstruct arcs -o output",
     "show": "show trees -o output",
     "evaluate": "evaluate trees --deps learned -o output",
+    "compare": "compare trees --against collins -o output",
+    "brackets": "score-brackets trees trees -o output",
     "prepare": "prepare headed -o shards",
 }
 

@@ -250,3 +250,11 @@ def test_dask_gives_the_single_process_result(ours, save, tmp_path):
         assert [(trees_of(x), x._.conllu) for x in docs] == [
             (trees_of(x), x._.conllu) for x in ours.pipe(texts)
         ]
+
+
+def test_the_folder_of_a_training_run_stands_for_its_best_model(parser_model, tmp_path):
+    shutil.copytree(parser_model, tmp_path / "model-best")
+    nlp = spacy.blank("en")
+    nlp.add_pipe("constituency_parser", config={"model": str(tmp_path)})
+    nlp.add_pipe("constituent_heads")
+    assert nlp("The cat sat on the mat.")[:]._.head_token.text == "sat"
