@@ -12,9 +12,9 @@ from spacy_headedness.finders.base import find_heads
 from spacy_headedness.finders.label_maps import LabelMap
 from spacy_headedness.finders.rules import RuleFinder
 from spacy_headedness.treebanks.batches import Chunk
-from spacy_headedness.treebanks.bracketed import cut_trees
 from spacy_headedness.treebanks.conll import Sentence, cut_conll, cut_malt
 from spacy_headedness.treebanks.conll2012 import cut_conll2012
+from spacy_headedness.treebanks.cutting import cut_trees
 from spacy_headedness.treebanks.decoding import decode_blocks
 from spacy_headedness.treebanks.reversible import reconstruct, write_reversible
 from spacy_headedness.treebanks.sinica import cut_sinica

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from spacy_headedness import HeadednessError
-from spacy_headedness.treebanks.bracketed import cut_trees
+from spacy_headedness.treebanks.cutting import cut_trees
 from spacy_headedness.treebanks.reading import read_sentences
 
 from .fuzzing import READERS

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from spacy_headedness.finders.loading import load_finder
-from spacy_headedness.finders.models.sibling_arcs import Candidates, choose_governors
+from spacy_headedness.ml.sibling_arcs import Candidates, choose_governors
 from spacy_headedness.treebanks.conll import cut_conll
 from spacy_headedness.treebanks.reversible import reconstruct, write_reversible
 from spacy_headedness.trees.arcs import ROOT, arc_depths, subtree_sizes
@@ -33,7 +33,7 @@ def test_percolation_gives_one_tree_that_reconstructs(trees, is_binary):
     rebuilt, faults = reconstruct(sentences)
     assert not faults
     assert write_brackets(rebuilt, heads=False) == write_brackets(forest, heads=False)
-    assert make_bare(rebuilt)[0].is_head.tolist() == make_bare(forest)[0].is_head.tolist()
+    assert make_bare(rebuilt).is_head.tolist() == make_bare(forest).is_head.tolist()
 
 
 @settings(max_examples=50)

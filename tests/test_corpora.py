@@ -8,7 +8,7 @@ from spacy_headedness.experiments.corpora import OpenCorpora
 from spacy_headedness.finders.base import find_heads
 from spacy_headedness.finders.evaluation import evaluate_finder
 from spacy_headedness.finders.loading import load_finder
-from spacy_headedness.treebanks.gold import GoldReader
+from spacy_headedness.treebanks.gold_reader import GoldReader
 from spacy_headedness.trees.brackets import read_brackets
 
 pytestmark = pytest.mark.filterwarnings("ignore:Passed over")

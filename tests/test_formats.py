@@ -3,7 +3,7 @@ import zipfile
 
 import pytest
 
-from spacy_headedness.treebanks.bracketed import cut_trees
+from spacy_headedness.treebanks.cutting import cut_trees
 from spacy_headedness.treebanks.decoding import decode_blocks
 from spacy_headedness.treebanks.reading import read_sentences
 

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from spacy_headedness.treebanks.gold import GoldReader
+from spacy_headedness.treebanks.gold_reader import GoldReader
 from spacy_headedness.trees.brackets import write_brackets
 
 from .samples import ENGLISH, dependencies, unmarked

@@ -9,13 +9,13 @@ from hypothesis import strategies as st
 from thinc.api import Model
 from thinc.types import Ragged
 
-from spacy_headedness.finders.models import draft, lexicon
-from spacy_headedness.finders.models.decoders import best_projective_tree, best_spanning_tree
-from spacy_headedness.finders.models.sentence_arcs import build_sentence_arcs
-from spacy_headedness.finders.models.sibling_arcs import build_sibling_arcs
-from spacy_headedness.finders.models.sibling_heads import build_sibling_heads
+from spacy_headedness.ml import draft, lexicon
+from spacy_headedness.ml.decoders import best_projective_tree, best_spanning_tree
+from spacy_headedness.ml.sentence_arcs import build_sentence_arcs
+from spacy_headedness.ml.sibling_arcs import build_sibling_arcs
+from spacy_headedness.ml.sibling_heads import build_sibling_heads
 from spacy_headedness.pipeline.reducer import build_head_reducer, build_with_anchors
-from spacy_headedness.treebanks.induction import Gold
+from spacy_headedness.treebanks.gold import Gold
 from spacy_headedness.trees.arcs import ROOT, Arcs, arc_depths, percolate
 from spacy_headedness.trees.brackets import read_brackets
 

@@ -8,8 +8,9 @@ from typing import NamedTuple
 from ..errors import HeadednessError
 from ..finders.audit import count_labels
 from ..finders.base import find_heads
-from ..treebanks.gold import GoldReader
-from ..treebanks.induction import Ambiguous, Gold
+from ..treebanks.gold import Gold
+from ..treebanks.gold_reader import GoldReader
+from ..treebanks.induction import Ambiguous
 from ..treebanks.reading import ReadOptions, read_batches
 from ..trees.forest import Forest
 from .heading import Heading

@@ -100,7 +100,7 @@ def _debinarize(batch: Batch) -> list[str]:
 
 
 def _convert_learned(heading: Heading, batch: Batch) -> list[str]:
-    bare = make_bare(expand_unary(batch.forest))[0]
+    bare = make_bare(expand_unary(batch.forest))
     headed = find_bare_heads(bare, heading.finder, keep_marks=heading.keeps_marks)
     if heading.keeps_marks and batch.is_first:
         for message in mark_warnings(headed):
@@ -109,7 +109,7 @@ def _convert_learned(heading: Heading, batch: Batch) -> list[str]:
 
 
 def _percolate(heading: Heading, batch: Batch) -> list[str]:
-    return write_reversible(heading(batch.forest), _headers(batch, make_bare(batch.forest)[0]))
+    return write_reversible(heading(batch.forest), _headers(batch, make_bare(batch.forest)))
 
 
 def _headers(batch: Batch, bare: Forest) -> list[str]:

@@ -33,7 +33,7 @@ def evaluate(
     from ..treebanks.output import write_text
     from .heading import Heading
     from .inputs import stream_gold
-    from .tables import score_table, to_json
+    from .reports import score_table, to_json
 
     o.check_output(output, *files, *deps or ())
     as_json = as_json or _is_json(output)
@@ -76,7 +76,7 @@ def score_brackets(
     from ..scoring.significance import paired_p_value
     from ..treebanks.output import write_text
     from ..treebanks.reading import read_in_step
-    from .tables import score_table, to_json
+    from .reports import score_table, to_json
 
     def count(path: str) -> BracketCounts:
         rows = [np.zeros((0, 3), np.intp)]
@@ -118,7 +118,7 @@ def compare(
     from ..trees.bare import make_bare
     from .heading import Heading
     from .inputs import stream_compared
-    from .tables import markdown_table, to_json
+    from .reports import markdown_table, to_json
 
     o.check_output(output, *files, *deps or ())
     as_json = as_json or _is_json(output)
@@ -126,7 +126,7 @@ def compare(
     heading, rival = Heading.load(finder, label_map), Heading.load_rival(against, against_map)
     for _, found, other in stream_compared(files, heading, rival, deps, reading, skip_bad):
         assert other is not None
-        report.add(make_bare(other)[0], make_bare(found)[0])
+        report.add(make_bare(other), make_bare(found))
     write_text(output, to_json(report.rows()) if as_json else markdown_table(report.rows()))
 
 

@@ -91,7 +91,7 @@ def _confidence(item: Shown) -> tuple[bool, float]:
 def _draw_arcs(number: int, tree: Forest, finder: Finder) -> str:
     from spacy.displacy.render import DependencyRenderer
 
-    bare = make_bare(tree)[0]
+    bare = make_bare(tree)
     if not len(bare):
         return ""
     if finder.can_convert:

@@ -2,12 +2,12 @@
 
 import time
 
-from ..cli.tables import Row
+from ..cli.reports import Row
 from ..finders.base import Finder, find_bare_heads
 from ..finders.evaluation import evaluate_finder
 from ..finders.learned import LearnedFinder
 from ..finders.loading import load_finder, with_label_map
-from ..finders.models.probe import probe_sentences
+from ..ml.probe import probe_sentences
 from ..scoring.probes import score_probes
 from .corpora import TREEBANKS
 from .workspace import Workspace

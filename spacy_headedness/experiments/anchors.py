@@ -11,7 +11,7 @@ import spacy
 from spacy.language import Language
 from spacy.tokens import Doc, Span, Token
 
-from ..cli.tables import Row
+from ..cli.reports import Row
 from ..errors import HeadednessError
 from ..pipeline.attaching import attach_trees
 from ..treebanks.conll import Sentence

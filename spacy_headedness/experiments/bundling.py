@@ -2,9 +2,10 @@
 
 from pathlib import Path
 
-from ..cli.tables import markdown_table
+from ..cli.reports import markdown_table
 from ..finders.evaluation import evaluate_finder
-from ..finders.loading import finder_to_bytes, load_finder
+from ..finders.loading import load_finder
+from ..finders.storage import finder_to_bytes
 from ..treebanks.output import write_bytes, write_text
 from .workspace import Workspace
 

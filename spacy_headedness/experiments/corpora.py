@@ -13,8 +13,9 @@ from ..errors import HeadednessError
 from ..treebanks.alignment import align
 from ..treebanks.batches import Batch, stop
 from ..treebanks.conll import Sentence
-from ..treebanks.gold import GoldReader
-from ..treebanks.induction import Ambiguous, Gold, induce
+from ..treebanks.gold import Gold
+from ..treebanks.gold_reader import GoldReader
+from ..treebanks.induction import Ambiguous, induce
 from ..treebanks.reading import ReadOptions, read_sentences
 from ..treebanks.splits import Split
 

@@ -6,7 +6,7 @@ import numpy as np
 from thinc.api import Adam, set_dropout_rate
 
 from ..finders.learned import LearnedFinder
-from ..treebanks.induction import Gold
+from ..treebanks.gold import Gold
 
 
 @dataclass(frozen=True)

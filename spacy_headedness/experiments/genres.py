@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..cli.tables import Row
+from ..cli.reports import Row
 from ..finders.evaluation import Evaluation, evaluate_finder
 from ..finders.learned import LearnedFinder, build_model
 from ..finders.loading import load_finder

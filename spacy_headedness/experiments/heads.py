@@ -5,13 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from ..cli.tables import Row
+from ..cli.reports import Row
 from ..finders.base import Finder, find_bare_heads, find_heads
 from ..finders.evaluation import evaluate_finder
 from ..scoring.attachment import AttachmentScores
 from ..scoring.brackets import count_brackets
 from ..treebanks.conll import Sentence, cut_conll
-from ..treebanks.induction import Gold
+from ..treebanks.gold import Gold
 from ..treebanks.reversible import reconstruct, write_reversible
 from ..trees.arcs import Arcs, percolate
 from ..trees.arrays import Floats

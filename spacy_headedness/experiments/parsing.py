@@ -6,13 +6,13 @@ from pathlib import Path
 import numpy as np
 
 from ..cli.messages import say
-from ..cli.tables import Row
+from ..cli.reports import Row
 from ..finders.base import Finder, find_heads
 from ..pipeline.benepar.settings import ParserSettings
 from ..scoring.brackets import BracketCounts, count_brackets, f1_of_totals
 from ..scoring.significance import paired_p_value
 from ..treebanks.output import write_text
-from ..treebanks.plain import as_parser_input
+from ..treebanks.parser_input import as_parser_input
 from ..trees.bare import make_bare
 from ..trees.binarization import binarize, debinarize
 from ..trees.brackets import write_brackets
@@ -74,5 +74,5 @@ def _train_and_test(
     from ..pipeline.benepar.training import train_parser
 
     progress = train_parser(train, trees["dev"], folder, settings, say)
-    parsed = parse_trees(load_parser(str(folder / "model-best")), make_bare(trees["test"])[0])
+    parsed = parse_trees(load_parser(str(folder / "model-best")), make_bare(trees["test"]))
     return count_brackets(trees["test"], debinarize(parsed)), len(progress.dev_scores)

@@ -5,16 +5,16 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..cli.tables import Row
+from ..cli.reports import Row
 from ..finders.audit import count_labels, uncovered_labels
 from ..finders.base import Finder, find_bare_heads
 from ..finders.evaluation import evaluate_finder
 from ..finders.label_maps import MappedFinder
 from ..finders.learned import LearnedFinder
 from ..finders.loading import load_finder, with_label_map
-from ..finders.models.sibling_heads import build_sibling_heads
+from ..ml.sibling_heads import build_sibling_heads
 from ..scoring.conventions import Disagreements
-from ..treebanks.induction import Gold
+from ..treebanks.gold import Gold
 from .corpora import TREEBANKS
 from .fitting import Schedule, fit
 from .heads import by_category

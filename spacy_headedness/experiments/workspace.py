@@ -8,12 +8,12 @@ from typing import Any
 import srsly
 
 from ..cli.messages import say
-from ..cli.tables import Row, markdown_table, to_json
+from ..cli.reports import Row, markdown_table, to_json
 from ..errors import HeadednessError
 from ..finders.base import Finder
 from ..finders.loading import load_finder
 from ..pipeline.corpus import read_prepared, write_prepared
-from ..treebanks.induction import Gold
+from ..treebanks.gold import Gold
 from ..treebanks.output import write_text
 from .corpora import TREEBANKS
 

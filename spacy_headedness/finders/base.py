@@ -8,7 +8,7 @@ import numpy as np
 from ..errors import HeadednessError
 from ..trees.arcs import Arcs
 from ..trees.arrays import Floats, sums_before
-from ..trees.bare import make_bare, restore_heads
+from ..trees.bare import make_bare_with_nodes, restore_heads
 from ..trees.binarization import chain_sizes, expand_unary
 from ..trees.forest import Forest
 
@@ -58,5 +58,5 @@ def find_heads(forest: Forest, finder: Finder, *, keep_marks: bool = False) -> F
         )
         return forest.with_heads(found.is_head[tops], found.probability[tops])
     given = forest if keep_marks else forest.without_heads()
-    bare, kept = make_bare(given)
+    bare, kept = make_bare_with_nodes(given)
     return restore_heads(given, find_bare_heads(bare, finder, keep_marks=keep_marks), kept)

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..scoring.attachment import AttachmentScores
 from ..scoring.heads import HeadScores, compare_heads
-from ..treebanks.induction import Gold
+from ..treebanks.gold import Gold
 from ..trees.arcs import Arcs, percolate
 from ..trees.arrays import Ints
 from .base import Finder, find_bare_heads

@@ -11,7 +11,7 @@ from ..trees.arcs import Arcs
 from ..trees.arrays import Floats, intern
 from ..trees.forest import Forest
 from ..trees.labels import WRAPPER, unify_wrapper
-from ..trees.tables import table_rows
+from ..trees.table_files import table_rows
 from .base import Finder
 
 

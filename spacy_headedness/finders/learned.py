@@ -8,12 +8,12 @@ import numpy as np
 from thinc.api import Model
 
 from ..errors import HeadednessError
-from ..treebanks.induction import Gold
+from ..ml.layers import CPU, AnyModel, no_backprop
+from ..treebanks.gold import Gold
 from ..trees.arcs import Arcs
 from ..trees.arrays import Floats
 from ..trees.forest import Forest
 from .base import Finder, find_bare_heads
-from .models.layers import CPU, AnyModel, no_backprop
 
 # spaCy's own registry, reached without the cost of importing spaCy.
 _ARCHITECTURES = catalogue.Registry(("spacy", "architectures"), entry_points=True)

@@ -1,16 +1,15 @@
-"""Find a finder by name or path, and store one."""
+"""Find a finder by name or path."""
 
 from pathlib import Path
-from typing import Any
 
 from ..data import DATA
-from ..errors import HeadednessError, check_format_version
+from ..errors import HeadednessError
 from ..treebanks.decoding import read_text
 from .base import Finder
 from .label_maps import LabelMap, MappedFinder
 from .rules import RuleFinder
+from .storage import finder_from_bytes
 
-FORMAT_VERSION = 1
 FINDER_FILE = "finder.msgpack"
 DEFAULT_FINDERS = {"en": "en_ud", "zh": "ctb"}
 
@@ -52,44 +51,6 @@ def _load_label_map(name: str) -> LabelMap:
             f"There is no label map {name!r}. The choices are {', '.join(bundled)}, or a file."
         )
     return LabelMap(read_text(path), str(path))
-
-
-def finder_to_bytes(finder: Finder, *, compact: bool = False) -> bytes:
-    import srsly
-
-    stored: dict[str, Any] = {"version": FORMAT_VERSION, "label_maps": []}
-    while isinstance(finder, MappedFinder):
-        stored["label_maps"].append(finder.label_map.text)
-        finder = finder.finder
-    if isinstance(finder, RuleFinder):
-        stored["rules"] = finder.text
-    else:
-        stored |= finder.to_dict(compact=compact)  # type: ignore[attr-defined]
-    return bytes(srsly.msgpack_dumps(stored))
-
-
-def finder_from_bytes(data: bytes, source: str) -> Finder:
-    # Imported late, so that a run with rules needs neither of these.
-    import srsly
-
-    from .learned import LearnedFinder
-
-    try:
-        stored = srsly.msgpack_loads(data)
-        check_format_version(stored["version"], FORMAT_VERSION, source)
-        finder: Finder = (
-            RuleFinder(stored["rules"], source)
-            if "rules" in stored
-            else LearnedFinder.from_dict(stored)
-        )
-        for text in reversed(stored["label_maps"]):
-            finder = MappedFinder(finder, LabelMap(text, source))
-    except HeadednessError:
-        raise
-    except (ValueError, KeyError, TypeError, IndexError, AttributeError) as error:
-        problem = f"the model is damaged ({error!r:.80}). Copy it again, or train it again."
-        raise HeadednessError(problem, source) from None
-    return finder
 
 
 def _find_in_pipeline(folder: Path) -> Path:

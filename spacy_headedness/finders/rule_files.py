@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from ..errors import HeadednessError, HeadednessWarning
 from ..trees.labels import category, unify_wrapper
-from ..trees.tables import table_rows
+from ..trees.table_files import table_rows
 
 ANY_PARENT = "*"
 

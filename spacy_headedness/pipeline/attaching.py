@@ -12,11 +12,11 @@ from spacy.vocab import Vocab
 
 from ..errors import HeadednessError
 from ..treebanks.batches import Chunk, stop
-from ..treebanks.bracketed import cut_trees
 from ..treebanks.characters import overlaps, spelling
+from ..treebanks.cutting import cut_trees
 from ..treebanks.decoding import decode_blocks
 from ..trees.arrays import Ints, intern, sums_before
-from ..trees.bare import has_words, make_bare
+from ..trees.bare import has_words, make_bare, make_bare_with_nodes
 from ..trees.brackets import read_brackets, write_brackets
 from ..trees.forest import Forest
 from ..trees.labels import escape, is_invisible
@@ -33,7 +33,7 @@ def doc_from_trees(vocab: Vocab, trees: Any) -> Doc:
     if not isinstance(vocab, Vocab):
         raise TypeError(f"Expected a Vocab, not {type(vocab).__name__}. Pass nlp.vocab.")
     forest = _read(trees)
-    bare = make_bare(forest)[0]
+    bare = make_bare(forest)
     parses = [
         Parse(start, start + size, tree)
         for start, size, tree in zip(
@@ -69,7 +69,7 @@ def attach_trees(doc: Doc, trees: Any) -> Doc:
         forest = read_brackets(
             "".join(x if x.count("(") > 1 else f"(TOP {x})" for x in write_brackets(forest))
         )
-    bare, kept = make_bare(forest)
+    bare, kept = make_bare_with_nodes(forest)
     words = bare.token_words.tolist()
     tokens = [token for token in doc if not is_invisible(token.text)]
     leaves = list(_leaves_in_text(words, tokens))
@@ -84,7 +84,7 @@ def attach_trees(doc: Doc, trees: Any) -> Doc:
             )
     owners = np.array([found[0] for found in covered], np.intp)
     fitted = _fit_leaves(forest, kept[bare.shape.leaves], owners, tokens, words)
-    fitted_bare = make_bare(fitted)[0]
+    fitted_bare = make_bare(fitted)
     starts = [0] + [tokens[first].i for first in fitted_bare.shape.sentences.starts[1:].tolist()]
     parses = [
         Parse(start, end, tree, [t.i - start for t in doc[start:end] if is_invisible(t.text)])

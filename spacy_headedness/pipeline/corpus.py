@@ -14,7 +14,7 @@ from spacy.util import minibatch
 from spacy.vocab import Vocab
 
 from ..errors import HeadednessError
-from ..treebanks.induction import Gold
+from ..treebanks.gold import Gold
 from ..treebanks.output import staged
 from ..trees.bare import make_bare
 from ..trees.brackets import read_brackets
@@ -50,7 +50,7 @@ def gold_from_docs(docs: Iterable[Doc]) -> Gold:
         parses += found
         weights += [doc.user_data.get(_WEIGHT, 1.0)] * len(found)
     trees = read_trees(parses)
-    return Gold(trees, read_arcs(parses, make_bare(trees)[0]), np.array(weights, np.float32))
+    return Gold(trees, read_arcs(parses, make_bare(trees)), np.array(weights, np.float32))
 
 
 def write_prepared(batches: Iterable[Gold], output: Path) -> None:

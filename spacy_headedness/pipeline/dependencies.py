@@ -32,7 +32,7 @@ class DocArcs:
         self.all_parses = parses
         self.parses = [parse for parse in parses if parse.tree]
         self.tokens = [token for parse in self.parses for token in parse.leaf_tokens]
-        self.bare = require_heads(make_bare(read_trees(self.parses))[0])
+        self.bare = require_heads(make_bare(read_trees(self.parses)))
         self.arcs = read_arcs(self.parses, self.bare) or _fill_in_arcs(self.parses, self.bare)
 
     def by_token(self) -> list[Dependency]:

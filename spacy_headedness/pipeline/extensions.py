@@ -5,7 +5,7 @@ from itertools import compress
 
 from spacy.tokens import Doc, Span, Token
 
-from ..trees.bare import make_bare, restore_heads
+from ..trees.bare import make_bare_with_nodes, restore_heads
 from ..trees.binarization import binarize
 from ..trees.forest import Forest
 from ..trees.tree import Tree
@@ -77,7 +77,7 @@ def _trees(doc: Doc, transform: Callable[[Forest], Forest]) -> list[Tree | None]
     parses = [parse for parse in parses_in(doc) if parse.tree]
     has_tree = [parse.is_parsed for parse in parses]
     forest = read_trees(list(compress(parses, has_tree)))
-    bare, kept = make_bare(forest)
+    bare, kept = make_bare_with_nodes(forest)
     headed = require_heads(bare)
     if forest.lacks_head.any():
         forest = restore_heads(forest, headed, kept)

@@ -22,13 +22,12 @@ from ..finders.loading import (
     CHOICES,
     DEFAULT_FINDERS,
     FINDER_FILE,
-    finder_from_bytes,
-    finder_to_bytes,
     load_finder,
     with_label_map,
 )
-from ..finders.models.layers import AnyModel
-from ..treebanks.induction import Gold
+from ..finders.storage import finder_from_bytes, finder_to_bytes
+from ..ml.layers import AnyModel
+from ..treebanks.gold import Gold
 from ..treebanks.output import write_bytes
 from ..trees.bare import make_bare
 from .benepar.charts import parses_from_benepar
@@ -114,7 +113,7 @@ class ConstituentHeads(TrainablePipe):  # type: ignore[misc]
         parsed = [p for parses in by_doc for p in parses or () if p.tree and p.is_parsed]
         forest = read_trees(parsed)
         headed = find_heads(forest, finder, keep_marks=not self.overwrite)
-        bare = make_bare(headed)[0]
+        bare = make_bare(headed)
         if not self._has_warned:
             messages = label_warnings(finder, count_labels(forest))
             if finder.can_convert and not self.overwrite:

@@ -12,7 +12,7 @@ from thinc.api import Maxout, Model, chain, concatenate, reduce_first, reduce_la
 from thinc.types import Ragged
 
 from ..errors import HeadednessError
-from ..finders.models.layers import AnyModel, Backprop
+from ..ml.layers import AnyModel, Backprop
 from ..trees.arrays import Floats, Groups
 from .anchors import anchor_claims
 

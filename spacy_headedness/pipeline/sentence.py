@@ -29,7 +29,7 @@ class TreeIndex:
 
     def __init__(self, parse: Parse):
         self.parse = parse
-        self.bare = make_bare(read_trees([parse]))[0]
+        self.bare = make_bare(read_trees([parse]))
         shape = self.bare.shape
         self.extents = list(zip(shape.token_start.tolist(), shape.token_end.tolist(), strict=False))
 

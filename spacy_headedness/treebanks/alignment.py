@@ -80,7 +80,7 @@ def align(
     waiting = _Waiting(sentences)
     for whole in batches:
         is_paired = has_words(whole.forest)[whole.forest.shape.roots]
-        leaves = iter(make_bare(whole.forest)[0].words_by_tree())
+        leaves = iter(make_bare(whole.forest).words_by_tree())
         governors: list[int] = []
         relations: list[str] = []
         for tree, place in enumerate(whole.places):

@@ -1,87 +1,49 @@
-"""Read gold heads: from trees with dependencies, or from the marks in the trees."""
+"""Trees with their right heads and arcs, for training and scoring."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from ..errors import HeadednessError
-from ..trees.arrays import Bools
-from .alignment import align
-from .batches import Batch, OnFault, stop
-from .conll import Sentence
-from .induction import Ambiguous, Gold, induce
-from .reading import DETECT, Paths, ReadOptions, read_batches, read_sentences
+from ..trees.arcs import ROOT, Arcs
+from ..trees.arrays import Bools, Floats, sums_before
+from ..trees.bare import make_bare
+from ..trees.forest import Forest
 
 
-@dataclass
-class Tally:
-    """What was kept, masked and dropped. Phrases are the branching ones of kept trees."""
+@dataclass(frozen=True, eq=False)
+class Gold:
+    """Trees with their right heads. A masked phrase has none."""
 
-    kept_sentences: int = 0
-    kept_phrases: int = 0
-    masked_phrases: int = 0
-    dropped_unpaired: int = 0
-    dropped_ambiguous: int = 0
+    trees: Forest
+    arcs: Arcs | None = None
+    weights: Floats | None = None
+    """How many sentences each tree stands for, where that is not one."""
 
+    @cached_property
+    def bare(self) -> Forest:
+        return make_bare(self.trees)
 
-class GoldReader:
-    def __init__(
-        self,
-        options: ReadOptions = DETECT,
-        ambiguous: Ambiguous = Ambiguous.MASK,
-        on_fault: OnFault = stop,
-        on_drop: OnFault = lambda reason: None,
-    ):
-        self.options = options
-        self.ambiguous = ambiguous
-        self.on_fault = on_fault
-        self.on_drop = on_drop
-        self.tally = Tally()
+    def select(self, keep: Bools) -> "Gold":
+        weights = None if self.weights is None else self.weights[keep]
+        if self.arcs is None:
+            return Gold(self.trees.select(keep), None, weights)
+        tokens = np.repeat(keep, self.bare.shape.sentences.sizes)
+        governor = self.arcs.governor[tokens]
+        governor = np.where(governor == ROOT, ROOT, sums_before(tokens)[governor])
+        return Gold(self.trees.select(keep), Arcs(governor, self.arcs.relation[tokens]), weights)
 
-    def read(self, trees: Paths, dependencies: Paths = ()) -> Iterator[Gold]:
-        batches = read_batches(trees, self.options, self.on_fault)
-        if dependencies:
-            pairs = align(batches, self._sentences(dependencies), self._drop_unpaired)
-            found = (induce(forest, arcs) for forest, arcs in pairs)
-        else:
-            found = (self._from_marks(batch) for batch in batches)
-        has_heads = False
-        for whole, is_clear in found:
-            has_heads = has_heads or bool(whole.trees.is_head.any())
-            gold = whole.select(is_clear) if self.ambiguous is Ambiguous.DROP else whole
-            masked = gold.bare.lacks_head[gold.bare.shape.branching.parents]
-            self.tally.dropped_ambiguous += len(whole.trees) - len(gold.trees)
-            self.tally.kept_sentences += len(gold.trees)
-            self.tally.masked_phrases += int(masked.sum())
-            self.tally.kept_phrases += int((~masked).sum())
-            yield gold
-        if not has_heads:
-            problem = (
-                "no tree has the same text as any of the dependencies. Check both paths."
-                if dependencies
-                else "the trees have no head marks. Give their dependencies with --deps."
-            )
-            raise HeadednessError(problem, str(trees[0]))
-
-    def read_all(self, trees: Paths, dependencies: Paths = ()) -> Gold:
-        return Gold.join(list(self.read(trees, dependencies)))
-
-    def _sentences(self, paths: Paths) -> Iterator[Sentence]:
-        for sentence in read_sentences(paths, self.options):
-            if isinstance(sentence, HeadednessError):
-                self.on_fault(sentence)
-            else:
-                yield sentence
-
-    def _drop_unpaired(self, reason: HeadednessError) -> None:
-        self.tally.dropped_unpaired += 1
-        self.on_drop(reason)
-
-    def _from_marks(self, batch: Batch) -> tuple[Gold, Bools]:
-        worded = replace(batch, faults={}).refuse_wordless()
-        worded.report(self._drop_unpaired)
-        gold = Gold(worded.forest)
-        shape = gold.bare.shape
-        masked = shape.branching.parents[gold.bare.lacks_head[shape.branching.parents]]
-        return gold, np.bincount(shape.tree[masked], minlength=len(gold.bare)) == 0
+    @classmethod
+    def join(cls, parts: Sequence["Gold"]) -> "Gold":
+        trees = Forest.join([part.trees for part in parts])
+        arcs = [part.arcs for part in parts if part.arcs is not None]
+        if not parts or len(arcs) < len(parts):
+            return cls(trees)
+        offsets = sums_before(np.array([len(part.governor) for part in arcs]))[:-1]
+        governors = [
+            np.where(part.governor == ROOT, ROOT, part.governor + offset)
+            for part, offset in zip(arcs, offsets, strict=True)
+        ]
+        relations = np.concatenate([part.relation for part in arcs])
+        return cls(trees, Arcs(np.concatenate(governors), relations))

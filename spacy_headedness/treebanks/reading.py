@@ -12,10 +12,10 @@ from ..errors import HeadednessError, HeadednessWarning
 from ..trees.bare import has_words
 from ..trees.forest import Forest
 from .batches import Batch, Chunk, OnFault, RawTree, gather_chunks, stop
-from .bracketed import cut_trees
 from .characters import spelling
 from .conll import CONLL_ROW, MALT_ROW, Sentence, cut_conll, cut_malt
 from .conll2012 import CONLL2012_ROW, cut_conll2012
+from .cutting import cut_trees
 from .decoding import decode_blocks
 from .formats import Format
 from .sinica import SINICA_LINE, cut_sinica

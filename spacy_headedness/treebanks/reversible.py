@@ -36,7 +36,7 @@ def write_reversible(forest: Forest, headers: Sequence[str]) -> list[str]:
     """Convert headed trees, each of which has a word."""
     hidden = hidden_nodes(forest)
     visible = forest.splice(hidden)
-    bare = make_bare(visible)[0]
+    bare = make_bare(visible)
     if visible.is_intermediate.any():  # Parsers predict `@` at the root, too.
         marked = [INTERMEDIATE_MARK + label for label in visible.labels]
         label = visible.label + len(marked) * visible.is_intermediate

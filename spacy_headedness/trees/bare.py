@@ -24,11 +24,16 @@ def hidden_nodes(forest: Forest) -> Bools:
     return ~has_words(forest) | (forest.is_intermediate & (forest.shape.depth > 0))
 
 
-def make_bare(forest: Forest) -> tuple[Forest, Ints]:
+def make_bare(forest: Forest) -> Forest:
     """Drop hidden nodes, reduce labels to categories and unescape words.
 
-    Also returns where each remaining node stood. A tree without words is dropped whole.
+    A tree without words is dropped whole.
     """
+    return make_bare_with_nodes(forest)[0]
+
+
+def make_bare_with_nodes(forest: Forest) -> tuple[Forest, Ints]:
+    """The bare view, and where each of its nodes stood in the forest."""
     hidden = hidden_nodes(forest)
     bare = forest.splice(hidden).relabel(category)
     return replace(bare, words=unescape_all(bare.words)), np.flatnonzero(~hidden)

@@ -7,7 +7,7 @@ from functools import cache
 from ..data import DATA
 from ..errors import HeadednessError
 from .labels import unescape
-from .tables import table_rows
+from .table_files import table_rows
 
 
 class Side(Enum):

@@ -12,7 +12,7 @@ from tqdm import tqdm
 from ...errors import HeadednessError, check_format_version, needs_extra
 from ...scoring.brackets import count_brackets
 from ...treebanks.output import staged
-from ...treebanks.plain import as_parser_input
+from ...treebanks.parser_input import as_parser_input
 from ...treebanks.spacing import guess_spaces
 from ...trees.bare import make_bare
 from ...trees.binarization import debinarize, expand_unary
@@ -56,13 +56,13 @@ def train_parser(
     train = as_parser_input(train, "TOP")
     trees = [Tree(train, root).to_nltk() for root in train.shape.roots.tolist()]
     parser = _new_parser(trees, settings)
-    examples = list(_encode(parser, trees, make_bare(train)[0].words_by_tree()))
+    examples = list(_encode(parser, trees, make_bare(train).words_by_tree()))
     if len(examples) < len(trees):
         report(f"Left out {len(trees) - len(examples)} sentence(s) too long for the encoder.")
     optimizer = torch.optim.Adam(parser.parameters(), betas=(0.9, 0.98), eps=1e-9, fused=True)
     identity = asdict(settings) | {"max_epochs": None, "trees": _fingerprint(train)}
     progress = _resume(output / "state.pt", identity, parser, optimizer)
-    dev_words = make_bare(dev)[0]
+    dev_words = make_bare(dev)
     while len(progress.dev_scores) < settings.max_epochs and progress.decays <= settings.decays:
         _train_epoch(parser, optimizer, examples, settings, progress)
         parsed = debinarize(parse_trees(parser, dev_words))

@@ -3,10 +3,10 @@
 import numpy as np
 from thinc.api import Model
 
-from ...treebanks.induction import Gold
-from ...trees.arrays import Floats
-from ...trees.forest import Forest
-from ...trees.shape import Families
+from ..treebanks.gold import Gold
+from ..trees.arrays import Floats
+from ..trees.forest import Forest
+from ..trees.shape import Families
 from .draft import draft_scorer
 from .encoder import BLOCK_ROWS, sibling_encoder
 from .layers import CPU, AnyModel, Backprop, choice_loss, dense, no_backprop

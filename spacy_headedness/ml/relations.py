@@ -3,8 +3,8 @@
 import numpy as np
 from thinc.api import Model
 
-from ...trees.arcs import ROOT_RELATION, UNKNOWN_RELATION
-from ...trees.arrays import Floats, Strings, string_array
+from ..trees.arcs import ROOT_RELATION, UNKNOWN_RELATION
+from ..trees.arrays import Floats, Strings, string_array
 from .layers import CPU, AnyModel, Backprop, class_loss, dense, grow, no_backprop
 
 

@@ -5,11 +5,11 @@ from typing import Any
 import numpy as np
 from thinc.api import Model
 
-from ...errors import needs_extra
-from ...treebanks.induction import Gold
-from ...trees.arrays import Floats, Groups
-from ...trees.configurations import Configuration, configurations
-from ...trees.forest import Forest
+from ..errors import needs_extra
+from ..treebanks.gold import Gold
+from ..trees.arrays import Floats, Groups
+from ..trees.configurations import Configuration, configurations
+from ..trees.forest import Forest
 from .layers import CPU, AnyModel, Backprop, activate, choice_loss, dense, no_backprop
 from .targets import head_targets
 

@@ -6,8 +6,8 @@ score for being the root. The result uses the same convention.
 
 import numpy as np
 
-from ...errors import needs_extra
-from ...trees.arrays import Floats, Ints
+from ..errors import needs_extra
+from ..trees.arrays import Floats, Ints
 
 
 def best_spanning_tree(scores: Floats) -> Ints:

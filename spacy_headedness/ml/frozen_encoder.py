@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 from thinc.api import Model
 
-from ...errors import needs_extra
-from ...trees.arrays import Floats
-from ...trees.forest import Forest
+from ..errors import needs_extra
+from ..trees.arrays import Floats
+from ..trees.forest import Forest
 from .layers import CPU, AnyModel, Backprop, dense, grow
 
 _WINDOW_WORDS, _BATCH_WORDS, _CACHED_WORDS = 200, 300, 300_000

@@ -5,7 +5,7 @@ from itertools import pairwise
 import numpy as np
 from thinc.api import Model
 
-from ...trees.arrays import Floats, Groups, sums_before
+from ..trees.arrays import Floats, Groups, sums_before
 from .layers import CPU, AnyModel, Backprop, add_gradient, dense, weights
 
 

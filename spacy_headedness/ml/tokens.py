@@ -3,7 +3,7 @@
 import numpy as np
 from thinc.api import Model
 
-from ...trees.arrays import Floats, Ints
+from ..trees.arrays import Floats, Ints
 from .layers import CPU, AnyModel, Backprop, grow, table
 from .lexicon import SHAPES, UNKNOWN, Features, Lexicon, id_count
 

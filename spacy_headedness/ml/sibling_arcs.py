@@ -3,11 +3,11 @@
 import numpy as np
 from thinc.api import Model
 
-from ...treebanks.induction import Gold
-from ...trees.arcs import ROOT, ROOT_RELATION, Arcs
-from ...trees.arrays import Floats, Groups, Ints, follow, ranges
-from ...trees.forest import Forest
-from ...trees.shape import Families
+from ..treebanks.gold import Gold
+from ..trees.arcs import ROOT, ROOT_RELATION, Arcs
+from ..trees.arrays import Floats, Groups, Ints, follow, ranges
+from ..trees.forest import Forest
+from ..trees.shape import Families
 from .encoder import BLOCK_ROWS, sibling_encoder
 from .layers import (
     CPU,

@@ -7,9 +7,9 @@ the siblings, at several times the cost.
 import numpy as np
 from thinc.api import Model
 
-from ...trees.arrays import Floats, Groups, Ints
-from ...trees.forest import Forest
-from ...trees.shape import Families
+from ..trees.arrays import Floats, Groups, Ints
+from ..trees.forest import Forest
+from ..trees.shape import Families
 from .layers import (
     CPU,
     AnyModel,

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ...treebanks.induction import Gold
-from ...trees.arrays import Floats, Ints
+from ..treebanks.gold import Gold
+from ..trees.arrays import Floats, Ints
 
 
 def head_targets(gold: Gold) -> tuple[Ints, Floats]:

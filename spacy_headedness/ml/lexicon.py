@@ -9,9 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from ...trees.arrays import Ints
-from ...trees.forest import Forest
-from ...trees.labels import WRAPPER
+from ..trees.arrays import Ints
+from ..trees.forest import Forest
+from ..trees.labels import WRAPPER
 
 NOTHING, UNKNOWN = 0, 1
 SHAPES = 8

@@ -3,11 +3,11 @@
 import numpy as np
 from thinc.api import Model
 
-from ...errors import HeadednessError
-from ...treebanks.induction import Gold
-from ...trees.arcs import arc_depths, arc_distances
-from ...trees.arrays import Floats
-from ...trees.forest import Forest
+from ..errors import HeadednessError
+from ..treebanks.gold import Gold
+from ..trees.arcs import arc_depths, arc_distances
+from ..trees.arrays import Floats
+from ..trees.forest import Forest
 from .frozen_encoder import FrozenEncoder, frozen_encoder
 from .layers import CPU, AnyModel, Backprop, add_gradient, no_backprop, weights
 

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from thinc.api import Model
 
-from ...trees.arrays import Floats, Ints
+from ..trees.arrays import Floats, Ints
 from .layers import CPU, AnyModel, Backprop, add_gradient, weights
 from .lexicon import Features
 

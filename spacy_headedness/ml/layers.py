@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from thinc.api import Model, NumpyOps
 
-from ...errors import HeadednessError
-from ...trees.arrays import Floats, Groups, Ints
+from ..errors import HeadednessError
+from ..trees.arrays import Floats, Groups, Ints
 
 AnyModel = Model[Any, Any]
 Backprop = Callable[[Any], Any]

@@ -5,11 +5,11 @@ from collections.abc import Callable
 import numpy as np
 from thinc.api import Model
 
-from ...errors import HeadednessError
-from ...treebanks.induction import Gold
-from ...trees.arcs import ROOT, ROOT_RELATION, Arcs, percolate
-from ...trees.arrays import Floats, Groups, Ints, ranges
-from ...trees.forest import Forest
+from ..errors import HeadednessError
+from ..treebanks.gold import Gold
+from ..trees.arcs import ROOT, ROOT_RELATION, Arcs, percolate
+from ..trees.arrays import Floats, Groups, Ints, ranges
+from ..trees.forest import Forest
 from .decoders import best_projective_tree, best_spanning_tree
 from .frozen_encoder import pretrained_words
 from .layers import (

@@ -1,0 +1,48 @@
+"""The stored form of a finder."""
+
+from typing import Any
+
+from ..errors import HeadednessError, check_format_version
+from .base import Finder
+from .label_maps import LabelMap, MappedFinder
+from .rules import RuleFinder
+
+FORMAT_VERSION = 1
+
+
+def finder_to_bytes(finder: Finder, *, compact: bool = False) -> bytes:
+    import srsly
+
+    stored: dict[str, Any] = {"version": FORMAT_VERSION, "label_maps": []}
+    while isinstance(finder, MappedFinder):
+        stored["label_maps"].append(finder.label_map.text)
+        finder = finder.finder
+    if isinstance(finder, RuleFinder):
+        stored["rules"] = finder.text
+    else:
+        stored |= finder.to_dict(compact=compact)  # type: ignore[attr-defined]
+    return bytes(srsly.msgpack_dumps(stored))
+
+
+def finder_from_bytes(data: bytes, source: str) -> Finder:
+    # Imported late, so that a run with rules needs neither of these.
+    import srsly
+
+    from .learned import LearnedFinder
+
+    try:
+        stored = srsly.msgpack_loads(data)
+        check_format_version(stored["version"], FORMAT_VERSION, source)
+        finder: Finder = (
+            RuleFinder(stored["rules"], source)
+            if "rules" in stored
+            else LearnedFinder.from_dict(stored)
+        )
+        for text in reversed(stored["label_maps"]):
+            finder = MappedFinder(finder, LabelMap(text, source))
+    except HeadednessError:
+        raise
+    except (ValueError, KeyError, TypeError, IndexError, AttributeError) as error:
+        problem = f"the model is damaged ({error!r:.80}). Copy it again, or train it again."
+        raise HeadednessError(problem, source) from None
+    return finder
