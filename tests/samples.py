@@ -40,7 +40,7 @@ def unmarked(trees):
 
 def dependencies(trees):
     """CoNLL-U that follows the marked heads."""
-    bare = make_bare(read_brackets("".join(trees)))[0]
+    bare = make_bare(read_brackets("".join(trees)))
     governor = percolate(bare)
     relation = bare.token_tags.copy()
     relation[:] = [_RELATIONS.get(tag, "obj") for tag in relation]
