@@ -96,7 +96,7 @@ commands:
   - name: prepare
     help: "Align the open corpora, induce gold heads, and split them"
     script:
-      - 'python -m spacy_headedness.experiments prepare gum craft wsj sinica sequoia-ud sequoia-sud --corpora "${vars.corpora}" --verify ${vars.verify} --work "${vars.work}"'
+      - 'python -m scripts prepare gum craft wsj sinica sequoia-ud sequoia-sud --corpora "${vars.corpora}" --verify ${vars.verify} --work "${vars.work}"'
     deps: []
     outputs:
       - "${vars.work}/corpus/gum"
@@ -109,7 +109,7 @@ commands:
   - name: train
     help: "Train the two Thinc models on each open corpus"
     script:
-      - 'python -m spacy_headedness.experiments train gum craft wsj sinica sequoia-ud sequoia-sud --config configs/labels.cfg --config configs/context.cfg --steps ${vars.steps} --work "${vars.work}"'
+      - 'python -m scripts train gum craft wsj sinica sequoia-ud sequoia-sud --config configs/labels.cfg --config configs/context.cfg --steps ${vars.steps} --work "${vars.work}"'
     deps:
       - "${vars.work}/corpus/gum"
       - "${vars.work}/corpus/craft"
@@ -136,7 +136,7 @@ commands:
   - name: heads
     help: "Experiments 1 and 3 on the open corpora"
     script:
-      - 'python -m spacy_headedness.experiments heads gum craft wsj sinica sequoia-ud sequoia-sud --work "${vars.work}"'
+      - 'python -m scripts heads gum craft wsj sinica sequoia-ud sequoia-sud --work "${vars.work}"'
     deps:
       - "${vars.work}/models/gum"
       - "${vars.work}/models/craft"
@@ -155,9 +155,9 @@ commands:
   - name: treebank
     help: "Experiments 1 and 3 from start to end on one open corpus, vars.treebank"
     script:
-      - 'python -m spacy_headedness.experiments prepare ${vars.treebank} --corpora "${vars.corpora}" --verify ${vars.verify} --work "${vars.work}"'
-      - 'python -m spacy_headedness.experiments train ${vars.treebank} --config configs/labels.cfg --config configs/context.cfg --steps ${vars.steps} --work "${vars.work}"'
-      - 'python -m spacy_headedness.experiments heads ${vars.treebank} --work "${vars.work}"'
+      - 'python -m scripts prepare ${vars.treebank} --corpora "${vars.corpora}" --verify ${vars.verify} --work "${vars.work}"'
+      - 'python -m scripts train ${vars.treebank} --config configs/labels.cfg --config configs/context.cfg --steps ${vars.steps} --work "${vars.work}"'
+      - 'python -m scripts heads ${vars.treebank} --work "${vars.work}"'
     deps:
       - "configs/labels.cfg"
       - "configs/context.cfg"
@@ -167,7 +167,7 @@ commands:
   - name: transfer-open
     help: "Transfer to Sequoia and Sinica through label maps, and compare conventions"
     script:
-      - 'python -m spacy_headedness.experiments transfer --work "${vars.work}"'
+      - 'python -m scripts transfer --work "${vars.work}"'
     deps:
       - "${vars.work}/models/gum/labels/model-best"
       - "${vars.work}/models/craft/labels/model-best"
@@ -178,7 +178,7 @@ commands:
   - name: adaptation
     help: "Adapt en_ud to French from 10, 50 and 200 sentences"
     script:
-      - 'python -m spacy_headedness.experiments adaptation --steps ${vars.steps} --work "${vars.work}"'
+      - 'python -m scripts adaptation --steps ${vars.steps} --work "${vars.work}"'
     deps:
       - "${vars.work}/corpus/sequoia-ud"
       - "${vars.work}/corpus/sequoia-sud"
@@ -188,8 +188,8 @@ commands:
   - name: package
     help: "Build installable packages of the French and Sinica models"
     script:
-      - 'python -m spacy_headedness.experiments package "${vars.work}/models/sequoia-ud/context/model-best" heads_sequoia --work "${vars.work}"'
-      - 'python -m spacy_headedness.experiments package "${vars.work}/models/sinica/context/model-best" heads_sinica --work "${vars.work}"'
+      - 'python -m scripts package "${vars.work}/models/sequoia-ud/context/model-best" heads_sequoia --work "${vars.work}"'
+      - 'python -m scripts package "${vars.work}/models/sinica/context/model-best" heads_sinica --work "${vars.work}"'
     deps:
       - "${vars.work}/models/sequoia-ud/context/model-best"
       - "${vars.work}/models/sinica/context/model-best"
@@ -200,7 +200,7 @@ commands:
   - name: prepare-ptb
     help: "Prepare your PTB copy with the paper's split"
     script:
-      - 'python -m spacy_headedness.experiments prepare-licensed ptb "${vars.ptb}" --deps "${vars.ptb_deps}" --split ${vars.ptb_split} --work "${vars.work}"'
+      - 'python -m scripts prepare-licensed ptb "${vars.ptb}" --deps "${vars.ptb_deps}" --split ${vars.ptb_split} --work "${vars.work}"'
     deps: []
     outputs:
       - "${vars.work}/corpus/ptb"
@@ -208,7 +208,7 @@ commands:
   - name: train-ptb
     help: "Train the two Thinc models on the PTB"
     script:
-      - 'python -m spacy_headedness.experiments train ptb --config configs/labels.cfg --config configs/context.cfg --steps ${vars.steps} --work "${vars.work}"'
+      - 'python -m scripts train ptb --config configs/labels.cfg --config configs/context.cfg --steps ${vars.steps} --work "${vars.work}"'
     deps:
       - "${vars.work}/corpus/ptb"
       - "configs/labels.cfg"
@@ -220,7 +220,7 @@ commands:
   - name: bert-ptb
     help: "Train the paper's classifier on the PTB"
     script:
-      - 'python -m spacy_headedness.experiments train ptb --config "${vars.bert}" --name bert --steps ${vars.steps} --gpu ${vars.gpu} --work "${vars.work}"'
+      - 'python -m scripts train ptb --config "${vars.bert}" --name bert --steps ${vars.steps} --gpu ${vars.gpu} --work "${vars.work}"'
     deps:
       - "${vars.work}/corpus/ptb"
       - "${vars.bert}"
@@ -230,7 +230,7 @@ commands:
   - name: heads-ptb
     help: "Experiments 1 and 3 on the PTB"
     script:
-      - 'python -m spacy_headedness.experiments heads ptb --work "${vars.work}"'
+      - 'python -m scripts heads ptb --work "${vars.work}"'
     deps:
       - "${vars.work}/models/ptb"
     outputs:
@@ -239,7 +239,7 @@ commands:
   - name: parse-ptb
     help: "Experiment 2 on the PTB, with the paper's encoder, on a GPU"
     script:
-      - 'python -m spacy_headedness.experiments parsing ptb --config "${vars.parser_en}" --seeds ${vars.seeds} --work "${vars.work}"'
+      - 'python -m scripts parsing ptb --config "${vars.parser_en}" --seeds ${vars.seeds} --work "${vars.work}"'
     deps:
       - "${vars.work}/models/ptb/bert/model-best"
       - "${vars.parser_en}"
@@ -249,7 +249,7 @@ commands:
   - name: prepare-ctb
     help: "Prepare your CTB copy with the paper's split"
     script:
-      - 'python -m spacy_headedness.experiments prepare-licensed ctb "${vars.ctb}" --deps "${vars.ctb_deps}" --split ctb --work "${vars.work}"'
+      - 'python -m scripts prepare-licensed ctb "${vars.ctb}" --deps "${vars.ctb_deps}" --split ctb --work "${vars.work}"'
     deps: []
     outputs:
       - "${vars.work}/corpus/ctb"
@@ -257,7 +257,7 @@ commands:
   - name: train-ctb
     help: "Train the two Thinc models on the CTB"
     script:
-      - 'python -m spacy_headedness.experiments train ctb --config configs/labels.cfg --config configs/context.cfg --steps ${vars.steps} --work "${vars.work}"'
+      - 'python -m scripts train ctb --config configs/labels.cfg --config configs/context.cfg --steps ${vars.steps} --work "${vars.work}"'
     deps:
       - "${vars.work}/corpus/ctb"
       - "configs/labels.cfg"
@@ -269,7 +269,7 @@ commands:
   - name: bert-ctb
     help: "Train the paper's classifier on the CTB"
     script:
-      - 'python -m spacy_headedness.experiments train ctb --config "${vars.bert}" --name bert --steps ${vars.steps} --gpu ${vars.gpu} --work "${vars.work}"'
+      - 'python -m scripts train ctb --config "${vars.bert}" --name bert --steps ${vars.steps} --gpu ${vars.gpu} --work "${vars.work}"'
     deps:
       - "${vars.work}/corpus/ctb"
       - "${vars.bert}"
@@ -279,7 +279,7 @@ commands:
   - name: heads-ctb
     help: "Experiments 1 and 3 on the CTB"
     script:
-      - 'python -m spacy_headedness.experiments heads ctb --work "${vars.work}"'
+      - 'python -m scripts heads ctb --work "${vars.work}"'
     deps:
       - "${vars.work}/models/ctb"
     outputs:
@@ -288,7 +288,7 @@ commands:
   - name: parse-ctb
     help: "Experiment 2 on the CTB, with the paper's encoder, on a GPU"
     script:
-      - 'python -m spacy_headedness.experiments parsing ctb --config "${vars.parser_zh}" --seeds ${vars.seeds} --work "${vars.work}"'
+      - 'python -m scripts parsing ctb --config "${vars.parser_zh}" --seeds ${vars.seeds} --work "${vars.work}"'
     deps:
       - "${vars.work}/models/ctb/bert/model-best"
       - "${vars.parser_zh}"
@@ -298,7 +298,7 @@ commands:
   - name: prepare-ftb
     help: "Prepare the test part of your SPMRL French copy"
     script:
-      - 'python -m spacy_headedness.experiments prepare-licensed ftb "${vars.ftb}" --work "${vars.work}"'
+      - 'python -m scripts prepare-licensed ftb "${vars.ftb}" --work "${vars.work}"'
     deps: []
     outputs:
       - "${vars.work}/corpus/ftb"
@@ -306,7 +306,7 @@ commands:
   - name: prepare-sinica
     help: "Prepare the Sinica sample alone"
     script:
-      - 'python -m spacy_headedness.experiments prepare sinica --corpora "${vars.corpora}" --verify ${vars.verify} --work "${vars.work}"'
+      - 'python -m scripts prepare sinica --corpora "${vars.corpora}" --verify ${vars.verify} --work "${vars.work}"'
     deps: []
     outputs:
       - "${vars.work}/corpus/sinica"
@@ -314,7 +314,7 @@ commands:
   - name: transfer-paper
     help: "The paper's three transfer settings"
     script:
-      - 'python -m spacy_headedness.experiments transfer --licensed --work "${vars.work}"'
+      - 'python -m scripts transfer --licensed --work "${vars.work}"'
     deps:
       - "${vars.work}/models/ptb"
       - "${vars.work}/models/ctb"
@@ -326,7 +326,7 @@ commands:
   - name: parse-gum
     help: "Experiment 2 on GUM, with the small encoder"
     script:
-      - 'python -m spacy_headedness.experiments parsing gum --finder en_ud --config "${vars.parser}" --seeds ${vars.seeds} --work "${vars.work}"'
+      - 'python -m scripts parsing gum --finder en_ud --config "${vars.parser}" --seeds ${vars.seeds} --work "${vars.work}"'
     deps:
       - "${vars.work}/corpus/gum"
       - "${vars.parser}"
@@ -336,7 +336,7 @@ commands:
   - name: bert-sinica
     help: "Train the paper's classifier on Sinica, cut down for a CPU"
     script:
-      - 'python -m spacy_headedness.experiments train sinica --config "${vars.bert_cpu}" --name bert --steps ${vars.steps} --gpu ${vars.gpu} --work "${vars.work}"'
+      - 'python -m scripts train sinica --config "${vars.bert_cpu}" --name bert --steps ${vars.steps} --gpu ${vars.gpu} --work "${vars.work}"'
     deps:
       - "${vars.work}/corpus/sinica"
       - "${vars.bert_cpu}"
@@ -346,8 +346,8 @@ commands:
   - name: train-bundled
     help: "Train en_ud and en_clear"
     script:
-      - 'python -m spacy_headedness.experiments train gum --config configs/en_ud.cfg --steps ${vars.steps} --work "${vars.work}"'
-      - 'python -m spacy_headedness.experiments train craft --config configs/en_clear.cfg --steps ${vars.steps} --work "${vars.work}"'
+      - 'python -m scripts train gum --config configs/en_ud.cfg --steps ${vars.steps} --work "${vars.work}"'
+      - 'python -m scripts train craft --config configs/en_clear.cfg --steps ${vars.steps} --work "${vars.work}"'
     deps:
       - "${vars.work}/corpus/gum"
       - "${vars.work}/corpus/craft"
@@ -360,7 +360,7 @@ commands:
   - name: bundle
     help: "Put en_ud and en_clear into the package, with their cards"
     script:
-      - 'python -m spacy_headedness.experiments bundle "${vars.bundle}" --work "${vars.work}"'
+      - 'python -m scripts bundle "${vars.bundle}" --work "${vars.work}"'
     deps:
       - "${vars.work}/models/gum/en_ud/model-best"
       - "${vars.work}/models/craft/en_clear/model-best"
@@ -372,7 +372,7 @@ commands:
   - name: genres
     help: "Score the recipe of en_ud on GUM genres that are left out of training"
     script:
-      - 'python -m spacy_headedness.experiments genres --corpora "${vars.corpora}" --steps ${vars.steps} --work "${vars.work}"'
+      - 'python -m scripts genres --corpora "${vars.corpora}" --steps ${vars.steps} --work "${vars.work}"'
     deps:
       - "${vars.work}/corpus/gum"
     outputs:
@@ -381,7 +381,7 @@ commands:
   - name: build-pipeline
     help: "Train a small parser on GUM, and assemble a pipeline from text to heads"
     script:
-      - 'python -m spacy_headedness.experiments pipeline "${vars.work}/pipeline" --config "${vars.parser}" --work "${vars.work}"'
+      - 'python -m scripts pipeline "${vars.work}/pipeline" --config "${vars.parser}" --work "${vars.work}"'
     deps:
       - "${vars.work}/corpus/gum"
       - "${vars.parser}"
@@ -392,7 +392,7 @@ commands:
   - name: package-pipeline
     help: "Build an installable package of that pipeline"
     script:
-      - 'python -m spacy_headedness.experiments package "${vars.work}/pipeline" heads_sm --work "${vars.work}"'
+      - 'python -m scripts package "${vars.work}/pipeline" heads_sm --work "${vars.work}"'
     deps:
       - "${vars.work}/pipeline"
     outputs:
@@ -401,7 +401,7 @@ commands:
   - name: anchors
     help: "Score span anchors on GUM's entity mentions (needs en_core_web_sm)"
     script:
-      - 'python -m spacy_headedness.experiments anchors "${vars.work}/pipeline" --corpora "${vars.corpora}" --work "${vars.work}"'
+      - 'python -m scripts anchors "${vars.work}/pipeline" --corpora "${vars.corpora}" --work "${vars.work}"'
     deps:
       - "${vars.work}/pipeline"
     outputs:
@@ -410,7 +410,7 @@ commands:
   - name: train-arcs
     help: "Train the whole-sentence converters on GUM"
     script:
-      - 'python -m spacy_headedness.experiments train gum --config configs/arcs_selection.cfg --config configs/arcs_margin.cfg --config configs/arcs_plain.cfg --steps ${vars.steps} --work "${vars.work}"'
+      - 'python -m scripts train gum --config configs/arcs_selection.cfg --config configs/arcs_margin.cfg --config configs/arcs_plain.cfg --steps ${vars.steps} --work "${vars.work}"'
     deps:
       - "${vars.work}/corpus/gum"
       - "configs/arcs_selection.cfg"
@@ -424,7 +424,7 @@ commands:
   - name: train-arcs-bert
     help: "Train the whole-sentence converter over a frozen BERT"
     script:
-      - 'python -m spacy_headedness.experiments train gum --config "${vars.arcs_bert}" --name arcs_bert --steps ${vars.steps} --work "${vars.work}"'
+      - 'python -m scripts train gum --config "${vars.arcs_bert}" --name arcs_bert --steps ${vars.steps} --work "${vars.work}"'
     deps:
       - "${vars.work}/corpus/gum"
       - "${vars.arcs_bert}"
@@ -434,7 +434,7 @@ commands:
   - name: score-arcs
     help: "Compare them with sibling attachment"
     script:
-      - 'python -m spacy_headedness.experiments arcs --work "${vars.work}"'
+      - 'python -m scripts arcs --work "${vars.work}"'
     deps:
       - "${vars.work}/models/gum"
     outputs:
@@ -443,7 +443,7 @@ commands:
   - name: train-probe
     help: "Train the structural probes on GUM"
     script:
-      - 'python -m spacy_headedness.experiments train gum --config "${vars.probe}" --name probe --steps ${vars.steps} --work "${vars.work}"'
+      - 'python -m scripts train gum --config "${vars.probe}" --name probe --steps ${vars.steps} --work "${vars.work}"'
     deps:
       - "${vars.work}/corpus/gum"
       - "${vars.probe}"
@@ -453,7 +453,7 @@ commands:
   - name: score-probe
     help: "Score the probes, and the depth probe as a finder in three languages"
     script:
-      - 'python -m spacy_headedness.experiments probe --work "${vars.work}"'
+      - 'python -m scripts probe --work "${vars.work}"'
     deps:
       - "${vars.work}/models/gum/probe/model-best"
       - "${vars.work}/models/gum/labels/model-best"

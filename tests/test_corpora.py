@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from spacy_headedness.experiments.corpora import OpenCorpora
+from scripts.corpora import OpenCorpora
 from spacy_headedness.finders.base import find_heads
 from spacy_headedness.finders.evaluation import evaluate_finder
 from spacy_headedness.finders.loading import load_finder

@@ -14,8 +14,8 @@ import spacy
 import srsly
 from weasel.cli import run as weasel_run
 
+from scripts.__main__ import app
 from spacy_headedness import HeadednessError
-from spacy_headedness.experiments.__main__ import app
 
 from .conftest import ROOT
 from .miniature import write_licensed_corpora, write_open_corpora
@@ -25,7 +25,8 @@ PROJECT = srsly.read_yaml(ROOT / "project.yml")
 
 def copy_project(folder):
     shutil.copy(ROOT / "project.yml", folder)
-    shutil.copytree(ROOT / "configs", folder / "configs")
+    for name in ("configs", "scripts"):
+        shutil.copytree(ROOT / name, folder / name)
     write_open_corpora(folder / "my corpora")
     return folder
 
@@ -168,7 +169,7 @@ def test_the_slow_workflows(run, project, tiny):
 
 
 def test_anchors_on_entity_mentions(run, project, tiny, monkeypatch):
-    from spacy_headedness.experiments import anchors
+    from scripts import anchors
 
     for command in ("prepare", "build-pipeline"):
         run(command, **tiny)

@@ -5,16 +5,17 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..cli.reports import Row
-from ..finders.audit import count_labels, uncovered_labels
-from ..finders.base import Finder, find_bare_heads
-from ..finders.evaluation import evaluate_finder
-from ..finders.label_maps import MappedFinder
-from ..finders.learned import LearnedFinder
-from ..finders.loading import load_finder, with_label_map
-from ..ml.sibling_heads import build_sibling_heads
-from ..scoring.conventions import Disagreements
-from ..treebanks.gold import Gold
+from spacy_headedness.cli.reports import Row
+from spacy_headedness.finders.audit import count_labels, uncovered_labels
+from spacy_headedness.finders.base import Finder, find_bare_heads
+from spacy_headedness.finders.evaluation import evaluate_finder
+from spacy_headedness.finders.label_maps import MappedFinder
+from spacy_headedness.finders.learned import LearnedFinder
+from spacy_headedness.finders.loading import load_finder, with_label_map
+from spacy_headedness.ml.sibling_heads import build_sibling_heads
+from spacy_headedness.scoring.conventions import Disagreements
+from spacy_headedness.treebanks.gold import Gold
+
 from .corpora import TREEBANKS
 from .fitting import Schedule, fit
 from .heads import by_category

@@ -11,13 +11,14 @@ import spacy
 from spacy.language import Language
 from spacy.tokens import Doc, Span, Token
 
-from ..cli.reports import Row
-from ..errors import HeadednessError
-from ..pipeline.attaching import attach_trees
-from ..treebanks.conll import Sentence
-from ..treebanks.reading import read_forest
-from ..trees.arcs import arc_depths
-from ..trees.brackets import write_brackets
+from spacy_headedness.cli.reports import Row
+from spacy_headedness.errors import HeadednessError
+from spacy_headedness.pipeline.attaching import attach_trees
+from spacy_headedness.treebanks.conll import Sentence
+from spacy_headedness.treebanks.reading import read_forest
+from spacy_headedness.trees.arcs import arc_depths
+from spacy_headedness.trees.brackets import write_brackets
+
 from .corpora import OpenCorpora, good_sentences
 from .workspace import Workspace
 

@@ -2,11 +2,12 @@
 
 from pathlib import Path
 
-from ..cli.reports import markdown_table
-from ..finders.evaluation import evaluate_finder
-from ..finders.loading import load_finder
-from ..finders.storage import finder_to_bytes
-from ..treebanks.output import write_bytes, write_text
+from spacy_headedness.cli.reports import markdown_table
+from spacy_headedness.finders.evaluation import evaluate_finder
+from spacy_headedness.finders.loading import load_finder
+from spacy_headedness.finders.storage import finder_to_bytes
+from spacy_headedness.treebanks.output import write_bytes, write_text
+
 from .workspace import Workspace
 
 _CARDS = {

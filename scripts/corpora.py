@@ -8,16 +8,16 @@ from pathlib import Path
 
 import numpy as np
 
-from ..cli.messages import say
-from ..errors import HeadednessError
-from ..treebanks.alignment import align
-from ..treebanks.batches import Batch, stop
-from ..treebanks.conll import Sentence
-from ..treebanks.gold import Gold
-from ..treebanks.gold_reader import GoldReader
-from ..treebanks.induction import Ambiguous, induce
-from ..treebanks.reading import ReadOptions, read_sentences
-from ..treebanks.splits import Split
+from spacy_headedness.cli.messages import say
+from spacy_headedness.errors import HeadednessError
+from spacy_headedness.treebanks.alignment import align
+from spacy_headedness.treebanks.batches import Batch, stop
+from spacy_headedness.treebanks.conll import Sentence
+from spacy_headedness.treebanks.gold import Gold
+from spacy_headedness.treebanks.gold_reader import GoldReader
+from spacy_headedness.treebanks.induction import Ambiguous, induce
+from spacy_headedness.treebanks.reading import ReadOptions, read_sentences
+from spacy_headedness.treebanks.splits import Split
 
 PARTS = ("train", "dev", "test")
 

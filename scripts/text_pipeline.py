@@ -7,18 +7,19 @@ import numpy as np
 import spacy
 from spacy.tokens import Doc
 
-from ..cli.messages import say
-from ..pipeline.benepar.settings import ParserSettings
-from ..pipeline.corpus import gold_from_docs
-from ..scoring.attachment import AttachmentScores
-from ..scoring.brackets import count_brackets
-from ..treebanks.output import staged
-from ..treebanks.spacing import guess_spaces
+from spacy_headedness.cli.messages import say
+from spacy_headedness.pipeline.benepar.settings import ParserSettings
+from spacy_headedness.pipeline.corpus import gold_from_docs
+from spacy_headedness.scoring.attachment import AttachmentScores
+from spacy_headedness.scoring.brackets import count_brackets
+from spacy_headedness.treebanks.output import staged
+from spacy_headedness.treebanks.spacing import guess_spaces
+
 from .workspace import Workspace
 
 
 def build_pipeline(workspace: Workspace, settings: ParserSettings, output: Path) -> None:
-    from ..pipeline.benepar.training import train_parser
+    from spacy_headedness.pipeline.benepar.training import train_parser
 
     run = workspace.root / "parsing" / "gum" / "plain"
     train, dev = (workspace.gold("gum", part).trees for part in ("train", "dev"))

@@ -5,18 +5,23 @@ from typing import Any
 
 import numpy as np
 
-from ..cli.reports import Row
-from ..finders.base import Finder, find_bare_heads, find_heads
-from ..finders.evaluation import evaluate_finder
-from ..scoring.attachment import AttachmentScores
-from ..scoring.brackets import count_brackets
-from ..treebanks.conll import Sentence, cut_conll
-from ..treebanks.gold import Gold
-from ..treebanks.reversible import reconstruct, write_reversible
-from ..trees.arcs import Arcs, percolate
-from ..trees.arrays import Floats
-from ..trees.configurations import Configuration, configurations, count_configurations
-from ..trees.forest import Forest
+from spacy_headedness.cli.reports import Row
+from spacy_headedness.finders.base import Finder, find_bare_heads, find_heads
+from spacy_headedness.finders.evaluation import evaluate_finder
+from spacy_headedness.scoring.attachment import AttachmentScores
+from spacy_headedness.scoring.brackets import count_brackets
+from spacy_headedness.treebanks.conll import Sentence, cut_conll
+from spacy_headedness.treebanks.gold import Gold
+from spacy_headedness.treebanks.reversible import reconstruct, write_reversible
+from spacy_headedness.trees.arcs import Arcs, percolate
+from spacy_headedness.trees.arrays import Floats
+from spacy_headedness.trees.configurations import (
+    Configuration,
+    configurations,
+    count_configurations,
+)
+from spacy_headedness.trees.forest import Forest
+
 from .corpora import TREEBANKS
 from .workspace import Workspace
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from thinc.api import Adam, set_dropout_rate
 
-from ..finders.learned import LearnedFinder
-from ..treebanks.gold import Gold
+from spacy_headedness.finders.learned import LearnedFinder
+from spacy_headedness.treebanks.gold import Gold
 
 
 @dataclass(frozen=True)

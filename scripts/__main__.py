@@ -6,9 +6,10 @@ from typing import Annotated
 
 import typer
 
-from ..cli import run_command
-from ..finders.loading import load_finder
-from ..pipeline.benepar.settings import ParserSettings
+from spacy_headedness.cli import run_command
+from spacy_headedness.finders.loading import load_finder
+from spacy_headedness.pipeline.benepar.settings import ParserSettings
+
 from . import bundling
 from .alternatives import report_arcs, report_probe
 from .anchors import report_anchors

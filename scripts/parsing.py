@@ -5,18 +5,19 @@ from pathlib import Path
 
 import numpy as np
 
-from ..cli.messages import say
-from ..cli.reports import Row
-from ..finders.base import Finder, find_heads
-from ..pipeline.benepar.settings import ParserSettings
-from ..scoring.brackets import BracketCounts, count_brackets, f1_of_totals
-from ..scoring.significance import paired_p_value
-from ..treebanks.output import write_text
-from ..treebanks.parser_input import as_parser_input
-from ..trees.bare import make_bare
-from ..trees.binarization import binarize, debinarize
-from ..trees.brackets import write_brackets
-from ..trees.forest import Forest
+from spacy_headedness.cli.messages import say
+from spacy_headedness.cli.reports import Row
+from spacy_headedness.finders.base import Finder, find_heads
+from spacy_headedness.pipeline.benepar.settings import ParserSettings
+from spacy_headedness.scoring.brackets import BracketCounts, count_brackets, f1_of_totals
+from spacy_headedness.scoring.significance import paired_p_value
+from spacy_headedness.treebanks.output import write_text
+from spacy_headedness.treebanks.parser_input import as_parser_input
+from spacy_headedness.trees.bare import make_bare
+from spacy_headedness.trees.binarization import binarize, debinarize
+from spacy_headedness.trees.brackets import write_brackets
+from spacy_headedness.trees.forest import Forest
+
 from .corpora import PARTS, TREEBANKS
 from .workspace import Workspace
 
@@ -70,8 +71,8 @@ def report_parsing(
 def _train_and_test(
     train: Forest, trees: dict[str, Forest], folder: Path, settings: ParserSettings
 ) -> tuple[BracketCounts, int]:
-    from ..pipeline.benepar.model import load_parser, parse_trees
-    from ..pipeline.benepar.training import train_parser
+    from spacy_headedness.pipeline.benepar.model import load_parser, parse_trees
+    from spacy_headedness.pipeline.benepar.training import train_parser
 
     progress = train_parser(train, trees["dev"], folder, settings, say)
     parsed = parse_trees(load_parser(str(folder / "model-best")), make_bare(trees["test"]))

@@ -4,10 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..cli.reports import Row
-from ..finders.evaluation import Evaluation, evaluate_finder
-from ..finders.learned import LearnedFinder, build_model
-from ..finders.loading import load_finder
+from spacy_headedness.cli.reports import Row
+from spacy_headedness.finders.evaluation import Evaluation, evaluate_finder
+from spacy_headedness.finders.learned import LearnedFinder, build_model
+from spacy_headedness.finders.loading import load_finder
+
 from .corpora import OpenCorpora
 from .fitting import Schedule, fit
 from .workspace import Workspace
