@@ -9,6 +9,8 @@ from typing import Any
 from ..errors import HeadednessError, HeadednessWarning
 from .messages import say
 
+_ENDING_SIGNALS = ("SIGTERM", "SIGHUP", "SIGQUIT", "SIGXCPU")  # By name, as Windows lacks some.
+
 
 def main() -> None:
     from . import measuring, showing, training, transforming  # noqa: F401 (they add the verbs)
@@ -22,7 +24,10 @@ def run_command(command: Callable[[], Any]) -> None:
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
     # Exiting by an exception lets half-written files be cleared away.
-    signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
+    for ending in signal.Signals:
+        # Under nohup, SIGHUP is ignored, and must stay so.
+        if ending.name in _ENDING_SIGNALS and signal.getsignal(ending) is signal.SIG_DFL:
+            signal.signal(ending, lambda number, frame: sys.exit(128 + number))
     warnings.simplefilter("always", HeadednessWarning)
     warnings.showwarning = lambda message, *details, **more: say(f"Warning: {message}")
     try:

@@ -1,19 +1,13 @@
 """Run a job over chunks of trees, in one process or several, and write in order."""
 
-import multiprocessing
-import os
-import signal
-import threading
-from collections import Counter, deque
-from collections.abc import Callable, Generator, Iterable
-from concurrent.futures import Future, ProcessPoolExecutor
-from concurrent.futures.process import BrokenProcessPool
-from contextlib import closing
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from ..errors import HeadednessError
 from ..finders.audit import LabelCounts
@@ -23,6 +17,9 @@ from ..treebanks.reading import Paths, ReadOptions, read_chunks
 from .heading import Heading
 from .messages import FaultLog, progress_bar
 from .options import check_output
+from .workers import results_in_order
+
+_Chunk = TypeVar("_Chunk")
 
 
 @dataclass(frozen=True)
@@ -36,11 +33,14 @@ class Job:
 
 
 @dataclass
-class _Result:
+class Written:
+    """The output for one chunk."""
+
     data: bytes
-    size: int
-    faults: list[HeadednessError]
-    labels: LabelCounts
+    sentences: int
+    """How far the progress bar moves."""
+    faults: list[HeadednessError] = field(default_factory=list)
+    labels: LabelCounts = field(default_factory=Counter)
 
 
 def run_job(
@@ -52,27 +52,39 @@ def run_job(
     processes: int,
 ) -> None:
     check_output(output, *map(str, files))
-    chunks, faults = read_chunks(files, reading), FaultLog(skip_bad)
-    labels: LabelCounts = Counter()
     # Once glibc has seen a block this large freed, it keeps that much for reuse. Otherwise
     # it returns every chunk's arrays to the system, and page faults take a third of the time.
     np.empty(30 << 20, np.uint8)
-    # The products are small. More BLAS threads only spin, and slow the workers down.
-    with open_output(output) as stream, progress_bar() as progress, threadpool_limits(1):
-        if processes > 1:
-            results = _run_in_workers(job, chunks, processes)
-        else:
-            results = (_run(job, chunk) for chunk in chunks)
-        with closing(results):
-            for result in results:
-                for fault in result.faults:
-                    faults(fault)
-                stream.write(result.data)
-                labels += result.labels
-                progress.update(result.size)
+    chunks = read_chunks(files, reading)
+    labels = write_in_order(partial(_run, job), chunks, output, skip_bad, processes)
     if job.heading:
         job.heading.warn(labels)
+
+
+def write_in_order(
+    work: Callable[[_Chunk], Written],
+    chunks: Iterable[_Chunk],
+    output: Path | None,
+    skip_bad: bool,
+    processes: int,
+) -> LabelCounts:
+    """Write what `work` makes of each chunk, with progress and faults. Return the summed labels."""
+    faults = FaultLog(skip_bad)
+    labels: LabelCounts = Counter()
+    with (
+        open_output(output) as stream,
+        progress_bar() as progress,
+        results_in_order(work, chunks, processes) as results,
+    ):
+        for result in results:
+            for fault in result.faults:
+                faults(fault)
+            stream.write(result.data)
+            stream.flush()  # The next verb in a pipe can begin.
+            labels += result.labels
+            progress.update(result.sentences)
     faults.finish()
+    return labels
 
 
 def join_lines(lines: list[str], skipped: Iterable[int]) -> bytes:
@@ -82,7 +94,7 @@ def join_lines(lines: list[str], skipped: Iterable[int]) -> bytes:
     return "\n".join([*lines, ""]).encode(errors="replace")
 
 
-def _run(job: Job, chunk: Chunk) -> _Result:
+def _run(job: Job, chunk: Chunk) -> Written:
     batch = chunk.parse().refuse_wordless() if job.needs_words else chunk.parse()
     texts, bad = job.write(batch) if batch.numbers else [], sorted(batch.faults)
     if job.one_per_line:
@@ -90,47 +102,4 @@ def _run(job: Job, chunk: Chunk) -> _Result:
     else:
         data = "".join(texts).encode()
     labels = job.heading.count_asked(batch.forest) if job.heading else Counter()
-    return _Result(data, len(chunk.trees), [batch.faults[number] for number in bad], labels)
-
-
-_worker_job: Job
-
-
-def _start_worker(job: Job) -> None:
-    global _worker_job
-    _worker_job = job
-    threadpool_limits(1)
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    signal.signal(signal.SIGTERM, signal.SIG_DFL)
-    threading.Thread(target=_exit_with_parent, daemon=True).start()
-
-
-def _exit_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)
-
-
-def _run_worker_job(chunk: Chunk) -> _Result:
-    return _run(_worker_job, chunk)
-
-
-def _run_in_workers(
-    job: Job, chunks: Iterable[Chunk], count: int
-) -> Generator[_Result, None, None]:
-    running: deque[Future[_Result]] = deque()
-    pool = ProcessPoolExecutor(count, initializer=_start_worker, initargs=(job,))
-    try:
-        for chunk in chunks:
-            running.append(pool.submit(_run_worker_job, chunk))
-            if len(running) > 3 * count:  # `Executor.map` would read the whole input first.
-                yield running.popleft().result()
-        while running:
-            yield running.popleft().result()
-    except BrokenProcessPool:
-        raise HeadednessError(
-            "A worker process died, perhaps for lack of memory, so the output is incomplete. "
-            "Run again with a lower --n-process."
-        ) from None
-    finally:
-        pool.shutdown(cancel_futures=True)
+    return Written(data, len(chunk.trees), [batch.faults[number] for number in bad], labels)

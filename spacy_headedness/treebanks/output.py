@@ -1,12 +1,13 @@
 """Write files so that a failed run leaves what was there before."""
 
 import gzip
+import io
 import os
 import shutil
 import sys
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import IO, Any
 
@@ -36,13 +37,8 @@ def staged(path: Path) -> Iterator[Path]:
 def open_output(path: Path | None) -> Iterator[IO[bytes]]:
     """Open a file, or standard output for None or `-`."""
     if path is None or str(path) == "-":
-        try:
-            yield sys.stdout.buffer
-            sys.stdout.buffer.flush()
-        except BrokenPipeError:
-            # The reader has all it wants, as with `| head`. Python must not flush again.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-            raise SystemExit(0) from None
+        with _standard_output() as stream:
+            yield stream
     elif path.is_dir():
         raise _unwritable(path, "it is a folder")
     elif path.exists() and not path.is_file():  # A device or a pipe cannot be replaced.
@@ -52,6 +48,21 @@ def open_output(path: Path | None) -> Iterator[IO[bytes]]:
         opener: Any = gzip.open if path.suffix == ".gz" else open
         with staged(path) as draft, opener(draft, "wb") as stream:
             yield stream
+
+
+@contextmanager
+def _standard_output() -> Iterator[IO[bytes]]:
+    sys.stdout.flush()
+    try:
+        # Our own buffer: under PYTHONUNBUFFERED, `sys.stdout` drops what a full disk refuses.
+        opened: Any = open(sys.stdout.fileno(), "wb", closefd=False)  # noqa: SIM115
+    except io.UnsupportedOperation:  # The caller is capturing the output in memory.
+        opened = nullcontext(sys.stdout.buffer)
+    try:
+        with opened as stream:
+            yield stream
+    except BrokenPipeError:  # The reader has all it wants, as with `| head`.
+        raise SystemExit(0) from None
 
 
 def write_bytes(path: Path | None, data: bytes) -> None:
