@@ -39,7 +39,7 @@ def test_percolation_gives_one_tree_that_reconstructs(trees, is_binary):
 @settings(max_examples=50)
 @given(headed_trees)
 def test_learned_conversion_gives_one_tree_that_agrees_with_the_heads(en_ud, trees):
-    bare = make_bare(read_brackets("".join(trees)))[0]
+    bare = make_bare(read_brackets("".join(trees)))
     governor, shape = en_ud.convert(bare).governor, bare.shape
     assert (arc_depths(governor) >= 0).all()
     for node in range(len(shape)):
