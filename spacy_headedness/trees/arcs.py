@@ -1,24 +1,15 @@
 """Dependency arcs, and the paper's way of reading them off headed trees."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 
-from .arrays import Floats, Ints, Strings
+from .arrays import Ints, Strings
 from .forest import Forest
 
 ROOT = -1
 ROOT_RELATION = "root"
 UNKNOWN_RELATION = "dep"
-
-
-class RelationScores(NamedTuple):
-    """A converter's logits for the arcs that it chose: a row a token, a column a relation."""
-
-    names: Sequence[str]
-    logits: Floats
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,8 +23,6 @@ class Arcs:
     relation: Strings
     upos: Strings | None = None
     """The universal tags that a scheme chose. Without them, the treebank's tags decide."""
-    scores: RelationScores | None = None
-    """Where a scheme finds the next best relation, if it refuses the first."""
 
     def in_sentences(self, forest: Forest) -> Ints:
         """The governors as CoNLL gives them: from 1 in each sentence, and 0 for a root."""
