@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 
 from spacy_headedness.cli.reports import Row
-from spacy_headedness.finders.base import Finder, find_bare_heads, find_heads
+from spacy_headedness.finders.analysis import find_heads
+from spacy_headedness.finders.base import Finder, find_bare_heads
 from spacy_headedness.finders.evaluation import evaluate_finder
 from spacy_headedness.scoring.attachment import AttachmentScores
 from spacy_headedness.scoring.brackets import count_brackets

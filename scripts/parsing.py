@@ -7,7 +7,8 @@ import numpy as np
 
 from spacy_headedness.cli.messages import say
 from spacy_headedness.cli.reports import Row
-from spacy_headedness.finders.base import Finder, find_heads
+from spacy_headedness.finders.analysis import find_heads
+from spacy_headedness.finders.base import Finder
 from spacy_headedness.pipeline.benepar.settings import ParserSettings
 from spacy_headedness.scoring.brackets import BracketCounts, count_brackets, f1_of_totals
 from spacy_headedness.scoring.significance import paired_p_value

@@ -6,10 +6,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from spacy_headedness.cli.reports import Row
-from spacy_headedness.finders.audit import count_labels, uncovered_labels
+from spacy_headedness.finders.audit import Audit
 from spacy_headedness.finders.base import Finder, find_bare_heads
 from spacy_headedness.finders.evaluation import evaluate_finder
-from spacy_headedness.finders.label_maps import MappedFinder
 from spacy_headedness.finders.learned import LearnedFinder
 from spacy_headedness.finders.loading import load_finder, with_label_map
 from spacy_headedness.ml.sibling_heads import build_sibling_heads
@@ -62,10 +61,12 @@ def report_transfer(workspace: Workspace, transfers: Sequence[Transfer], name: s
             if x.target == target
         }
         scores = {source: evaluate_finder(finder, test) for source, (finder, _) in finders.items()}
+        audit = Audit()
+        audit.add_labels(test.bare)
         for source, (finder, paper) in finders.items():
             row = {"source": source, "target": title, "heads": scores[source]["heads_acc"]}
             row["PP"] = scores[source]["heads_per_type"].get("PP", {}).get("acc")
-            row["not in the map"] = " ".join(uncovered_labels(finder, count_labels(test.bare)))
+            row["not in the map"] = " ".join(audit.uncovered_labels(finder))
             overall.append(row | ({"paper": paper} if paper else {}))
         tables[f"By category: {title}"] = by_category(scores)
         source, (finder, _) = [*finders.items()][min(1, len(finders) - 1)]
@@ -100,14 +101,11 @@ def _adapt_and_start_anew(
     np.random.seed(seed)
     sample = train.select(np.random.permutation(len(train.trees)) < size)
     source = load_finder("en_ud", "ftb-to-ptb")
-    assert isinstance(source, MappedFinder)
-    assert isinstance(source.finder, LearnedFinder)
-    mapped = Gold(source.label_map.apply(sample.bare))
-    adapted = MappedFinder(
-        fit(
-            LearnedFinder(source.finder.heads), mapped, replace(_ADAPT, steps=steps or _ADAPT.steps)
-        ),
-        source.label_map,
+    assert isinstance(source, LearnedFinder)
+    adapted = fit(
+        LearnedFinder(source.heads).with_label_maps(*source.label_maps),
+        Gold(sample.trees),
+        replace(_ADAPT, steps=steps or _ADAPT.steps),
     )
     alone = fit(
         LearnedFinder(build_sibling_heads()),

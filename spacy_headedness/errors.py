@@ -5,6 +5,8 @@ from contextlib import contextmanager
 
 INSTALL_HINT = "pip install 'spacy-headedness[{0}]' (in a checkout: pip install '.[{0}]')"
 
+_is_command_line = False
+
 
 class HeadednessError(ValueError):
     """Something that the user can mend. The message gives the cause and the remedy."""
@@ -44,3 +46,37 @@ def check_format_version(found: object, supported: int, what: str) -> None:
             f"{what} has format version {found!r}, and this release reads version "
             f"{supported}. Upgrade spacy-headedness."
         )
+
+
+def option(name: str, value: str | bool | None = None) -> str:
+    """Name an option in a message: as a keyword in Python, and as a flag under our command.
+
+    Call it when the message is made, and not for a constant of a module.
+
+    >>> option("encoding", "big5"), option("skip_bad", True), option("label_map")
+    ("encoding='big5'", 'skip_bad=True', "'label_map'")
+    >>> with command_line_wording():
+    ...     option("encoding", "big5"), option("skip_bad", True), option("label_map")
+    ('--encoding big5', '--skip-bad', '--label-map')
+    """
+    flag = "--" + name.replace("_", "-")
+    return worded(
+        python=repr(name) if value is None else f"{name}={value!r}",
+        command=f"{flag} {value}" if isinstance(value, str) else flag,
+    )
+
+
+def worded(*, python: str, command: str) -> str:
+    """Choose a part of a message, where the remedy differs by more than an option's name."""
+    return command if _is_command_line else python
+
+
+@contextmanager
+def command_line_wording() -> Iterator[None]:
+    """Have messages name flags."""
+    global _is_command_line
+    before, _is_command_line = _is_command_line, True
+    try:
+        yield
+    finally:
+        _is_command_line = before

@@ -8,7 +8,7 @@ import sys
 from functools import partial
 
 from spacy_headedness.errors import HeadednessError
-from spacy_headedness.finders.base import find_heads
+from spacy_headedness.finders.analysis import find_heads
 from spacy_headedness.finders.label_maps import LabelMap
 from spacy_headedness.finders.rules import RuleFinder
 from spacy_headedness.treebanks.batches import Chunk

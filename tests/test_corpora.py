@@ -5,7 +5,7 @@ import json
 import pytest
 
 from scripts.corpora import OpenCorpora
-from spacy_headedness.finders.base import find_heads
+from spacy_headedness.finders.analysis import find_heads
 from spacy_headedness.finders.evaluation import evaluate_finder
 from spacy_headedness.finders.loading import load_finder
 from spacy_headedness.treebanks.gold_reader import GoldReader

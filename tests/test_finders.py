@@ -1,7 +1,7 @@
 import pytest
 
 from spacy_headedness import HeadednessError, Tree
-from spacy_headedness.finders.base import find_heads
+from spacy_headedness.finders.analysis import find_heads
 from spacy_headedness.finders.label_maps import LabelMap
 from spacy_headedness.finders.loading import load_finder
 from spacy_headedness.finders.rules import RuleFinder

@@ -6,7 +6,7 @@ import warnings
 from collections.abc import Callable
 from typing import Any
 
-from ..errors import HeadednessError, HeadednessWarning
+from ..errors import HeadednessError, HeadednessWarning, command_line_wording
 from .messages import say
 
 _ENDING_SIGNALS = ("SIGTERM", "SIGHUP", "SIGQUIT", "SIGXCPU")  # By name, as Windows lacks some.
@@ -31,7 +31,8 @@ def run_command(command: Callable[[], Any]) -> None:
     warnings.simplefilter("always", HeadednessWarning)
     warnings.showwarning = lambda message, *details, **more: say(f"Warning: {message}")
     try:
-        command()
+        with command_line_wording():
+            command()
     except HeadednessError as error:
         say(f"Error: {error}")
         sys.exit(1)

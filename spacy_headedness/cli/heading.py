@@ -1,13 +1,13 @@
-"""How the verbs give trees their heads."""
+"""The finder that a verb's options name."""
 
-from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 
 from ..errors import HeadednessError
-from ..finders.audit import LabelCounts, count_labels, label_warnings
-from ..finders.base import Finder, find_heads
+from ..finders.analysis import Analysis
+from ..finders.audit import Audit
+from ..finders.base import Finder
 from ..finders.loading import DEFAULT_FINDERS, load_finder
 from ..trees.forest import Forest
 from .messages import say
@@ -15,6 +15,8 @@ from .messages import say
 
 @dataclass(frozen=True)
 class Heading:
+    """A finder, and whether heads that the input marks stay."""
+
     finder: Finder
     keeps_marks: bool
 
@@ -30,23 +32,17 @@ class Heading:
             raise HeadednessError("--against-map needs --against.")
         return cls.load(name, label_map) if name else None
 
-    def __call__(self, forest: Forest) -> Forest:
-        return find_heads(forest, self.finder, keep_marks=self.keeps_marks)
-
-    def count_asked(self, forest: Forest) -> LabelCounts:
-        """Count labels, unless the trees bring all their heads."""
-        if self.keeps_marks and not forest.lacks_head[forest.shape.branching.parents].any():
-            return Counter()
-        return count_labels(forest)
+    def analyze(self, forest: Forest) -> Analysis:
+        return Analysis(forest, self.finder, keep_marks=self.keeps_marks)
 
     @contextmanager
-    def auditing(self) -> Iterator[LabelCounts]:
-        """Give a count of labels to add to, and warn by it when the reading ends."""
-        labels: LabelCounts = Counter()
+    def auditing(self) -> Iterator[Audit]:
+        """Give an audit to add to, and warn by it when the reading ends."""
+        audit = Audit()
         with suppress(GeneratorExit):  # The reader may have had enough early.
-            yield labels
-        self.warn(labels)
+            yield audit
+        self.warn(audit)
 
-    def warn(self, labels: LabelCounts, title: str = "Warning") -> None:
-        for message in label_warnings(self.finder, labels):
+    def warn(self, audit: Audit, title: str = "Warning") -> None:
+        for message in audit.warnings(self.finder).values():
             say(f"{title}: {message}")

@@ -6,8 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..errors import HeadednessError
-from ..finders.audit import count_labels
-from ..finders.base import find_heads
+from ..finders.analysis import Analysis
 from ..treebanks.gold import Gold
 from ..treebanks.gold_reader import GoldReader
 from ..treebanks.induction import Ambiguous
@@ -46,7 +45,7 @@ def stream_gold(
     faults.finish()
 
 
-class Headed(NamedTuple):
+class Comparison(NamedTuple):
     """Trees with the finder's heads, and perhaps with others to compare them with."""
 
     numbers: Iterable[int]
@@ -60,13 +59,14 @@ def stream_headed(
     rival: Heading | None,
     reading: ReadOptions,
     skip_bad: bool,
-) -> Iterator[Headed]:
+) -> Iterator[Comparison]:
     faults = FaultLog(skip_bad)
-    with progress_bar() as progress, heading.auditing() as labels:
+    with progress_bar() as progress, heading.auditing() as audit:
         for batch in read_batches(files, reading, faults):
-            labels += heading.count_asked(batch.forest)
-            found = heading(batch.forest)
-            yield Headed(batch.numbers, found, rival(found) if rival else None)
+            analysis = heading.analyze(batch.forest)
+            audit += analysis.audit()
+            found = analysis.trees
+            yield Comparison(batch.numbers, found, rival.analyze(found).trees if rival else None)
             progress.update(len(found))
     faults.finish()
 
@@ -78,7 +78,7 @@ def stream_compared(
     dependencies: Sequence[str] | None,
     reading: ReadOptions,
     skip_bad: bool,
-) -> Iterator[Headed]:
+) -> Iterator[Comparison]:
     """Compare with another finder, or else with the gold, whose sentences are counted as kept."""
     if rival and dependencies:
         raise HeadednessError("Compare with either --against or --deps, not both.")
@@ -86,11 +86,12 @@ def stream_compared(
         yield from stream_headed(files, heading, rival, reading, skip_bad)
         return
     numbers = count(1)
-    with heading.auditing() as labels:
+    with heading.auditing() as audit:
         for gold in stream_gold(files, dependencies, reading, skip_bad):
-            labels += count_labels(gold.bare)
-            found = find_heads(gold.trees, heading.finder)
-            yield Headed(list(islice(numbers, len(found))), found, gold.trees)
+            analysis = Analysis(gold.trees, heading.finder)
+            audit += analysis.audit()
+            found = analysis.trees
+            yield Comparison(list(islice(numbers, len(found))), found, gold.trees)
 
 
 def _is_prepared(path: Path) -> bool:

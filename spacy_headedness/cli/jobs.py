@@ -7,23 +7,21 @@ from itertools import islice
 import numpy as np
 
 from ..errors import HeadednessError
-from ..finders.audit import mark_warnings
-from ..finders.base import find_bare_heads
+from ..finders.audit import Audit
+from ..finders.base import find_arcs
 from ..treebanks.batches import Batch, OnFault
 from ..treebanks.conll import Sentence
 from ..treebanks.conllu_output import format_conllu, header
 from ..treebanks.reversible import reconstruct, write_reversible
 from ..trees.arrays import follow
-from ..trees.bare import make_bare
 from ..trees.binarization import binarize, collapse_unary, debinarize, expand_unary
 from ..trees.brackets import write_brackets
 from ..trees.delimiters import Delimiters
 from ..trees.forest import Forest
 from ..trees.order import Order
 from .heading import Heading
-from .messages import say
 from .options import Method
-from .streaming import Job, join_lines
+from .streaming import Job, Texts, join_lines
 
 
 def heads_job(heading: Heading) -> Job:
@@ -42,9 +40,8 @@ def debinarize_job() -> Job:
 
 def convert_job(heading: Heading, method: Method | None) -> Job:
     if method is Method.LEARNED:
-        heading.finder.convert(Forest.join([]))  # Fails now if the finder cannot.
-    is_learned = method is not Method.PERCOLATE and heading.finder.can_convert
-    write = partial(_convert_learned if is_learned else _percolate, heading)
+        find_arcs(Forest.join([]), heading.finder)  # Fails now if the finder cannot.
+    write = partial(_convert, heading, method)
     return Job(write, heading, needs_words=True, one_per_line=False)
 
 
@@ -73,8 +70,9 @@ def _take_batch(
             break
 
 
-def _heads(heading: Heading, batch: Batch) -> list[str]:
-    return write_brackets(heading(batch.forest))
+def _heads(heading: Heading, batch: Batch) -> Texts:
+    analysis = heading.analyze(batch.forest)
+    return write_brackets(analysis.trees), analysis.audit()
 
 
 def _binarize(
@@ -83,33 +81,30 @@ def _binarize(
     delimiters: Delimiters | None,
     collapse: bool,
     batch: Batch,
-) -> list[str]:
+) -> Texts:
     forest = debinarize(batch.forest)
-    binary = binarize(heading(forest) if heading else forest, order, delimiters)
+    analysis = heading.analyze(forest) if heading else None
+    binary = binarize(analysis.trees if analysis else forest, order, delimiters)
     # Marks are written only under phrases that came with one, so debinarize gives the input.
     shape = binary.shape
     phrase = follow(np.where(binary.is_intermediate, shape.parent, np.arange(len(shape))))
     was_marked = np.zeros(len(shape), bool)
     was_marked[~binary.is_intermediate] = ~forest.lacks_head
     binary = binary.with_heads(binary.is_head & was_marked[phrase[shape.parent]])
-    return write_brackets(collapse_unary(binary) if collapse else binary)
+    lines = write_brackets(collapse_unary(binary) if collapse else binary)
+    return lines, analysis.audit() if analysis else Audit()
 
 
-def _debinarize(batch: Batch) -> list[str]:
-    return write_brackets(debinarize(expand_unary(batch.forest)))
+def _debinarize(batch: Batch) -> Texts:
+    return write_brackets(debinarize(expand_unary(batch.forest))), Audit()
 
 
-def _convert_learned(heading: Heading, batch: Batch) -> list[str]:
-    bare = make_bare(expand_unary(batch.forest))
-    headed = find_bare_heads(bare, heading.finder, keep_marks=heading.keeps_marks)
-    if heading.keeps_marks and batch.is_first:
-        for message in mark_warnings(headed):
-            say(f"Warning: {message}")
-    return format_conllu(headed, heading.finder.convert(headed), _headers(batch, bare))
-
-
-def _percolate(heading: Heading, batch: Batch) -> list[str]:
-    return write_reversible(heading(batch.forest), _headers(batch, make_bare(batch.forest)))
+def _convert(heading: Heading, method: Method | None, batch: Batch) -> Texts:
+    analysis = heading.analyze(batch.forest)
+    headers = _headers(batch, analysis.bare)
+    if method is Method.PERCOLATE or analysis.arcs is None:
+        return write_reversible(analysis.trees, headers), analysis.audit()
+    return format_conllu(analysis.bare, analysis.arcs, headers), analysis.audit()
 
 
 def _headers(batch: Batch, bare: Forest) -> list[str]:

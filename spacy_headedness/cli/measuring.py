@@ -1,6 +1,5 @@
 """The verbs that give scores."""
 
-from collections import Counter
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -27,7 +26,7 @@ def evaluate(
     """Score a finder on trees with --deps, on trees with =H marks, or on .spacy files."""
     import numpy as np
 
-    from ..finders.audit import LabelCounts, count_labels
+    from ..finders.audit import Audit
     from ..finders.evaluation import Evaluation
     from ..scoring.significance import paired_p_value, ratio_of_totals
     from ..treebanks.output import write_text
@@ -39,16 +38,16 @@ def evaluate(
     as_json = as_json or _is_json(output)
     heading, rival = Heading.load(finder, label_map), Heading.load_rival(against, against_map)
     ours, theirs = Evaluation(heading.finder), rival and Evaluation(rival.finder)
-    labels: LabelCounts = Counter()
+    audit = Audit()
     pairs = []
     for gold in stream_gold(files, deps, o.read_options(format, encoding, split), skip_bad):
-        labels += count_labels(gold.bare)
+        audit.add_labels(gold.bare)
         rows = ours.add(gold)
         if theirs:
             pairs.append(np.stack([rows, theirs.add(gold)]))
-    heading.warn(labels)
+    heading.warn(audit)
     if rival:
-        rival.warn(labels, "Warning for --against")
+        rival.warn(audit, "Warning for --against")
     scores = ours.summary()
     if theirs:
         these, those = np.concatenate(pairs, 1)

@@ -15,11 +15,11 @@ from ..drawing.captions import printable, rival_heads
 from ..drawing.page import PAGE_END, page_section, page_start
 from ..drawing.svg import draw_figure, open_svg
 from ..drawing.terminal import draw_text
-from ..finders.base import Finder
+from ..finders.base import Finder, find_arcs
 from ..trees.arcs import ROOT, percolate
 from ..trees.bare import make_bare
 from ..trees.forest import Forest
-from .inputs import Headed
+from .inputs import Comparison
 
 _SORTED_LIMIT = 200
 
@@ -31,7 +31,7 @@ class Shown(NamedTuple):
 
 
 def choose(
-    batches: Iterable[Headed],
+    batches: Iterable[Comparison],
     *,
     only_differences: bool,
     least_confident: bool,
@@ -73,7 +73,7 @@ def write_page(
     stream.write(PAGE_END.encode())
 
 
-def _split(batches: Iterable[Headed]) -> Iterator[Shown]:
+def _split(batches: Iterable[Comparison]) -> Iterator[Shown]:
     for numbers, forest, other in batches:
         for index, number in enumerate(numbers):
             one = slice(index, index + 1)
@@ -95,7 +95,7 @@ def _draw_arcs(number: int, tree: Forest, finder: Finder) -> str:
     if not len(bare):
         return ""
     if finder.can_convert:
-        found = finder.convert(bare)
+        found = find_arcs(bare, finder)
         governors, relations = found.governor, found.relation.tolist()
     else:
         governors, relations = percolate(bare), [""] * len(bare.token_words)

@@ -1,6 +1,5 @@
 """Run a job over chunks of trees, in one process or several, and write in order."""
 
-from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import partial
@@ -10,7 +9,7 @@ from typing import TypeVar
 import numpy as np
 
 from ..errors import HeadednessError
-from ..finders.audit import LabelCounts
+from ..finders.audit import Audit
 from ..treebanks.batches import Batch, Chunk
 from ..treebanks.output import open_output
 from ..treebanks.reading import Paths, ReadOptions, read_chunks
@@ -21,11 +20,14 @@ from .workers import results_in_order
 
 _Chunk = TypeVar("_Chunk")
 
+Texts = tuple[list[str], Audit]
+"""The text of each tree of a batch, and what the finder met there."""
+
 
 @dataclass(frozen=True)
 class Job:
-    write: Callable[[Batch], list[str]]
-    """Gives the text of each tree. It is sent to the workers, so it must pickle."""
+    write: Callable[[Batch], Texts]
+    """It is sent to the workers, so it must pickle."""
     heading: Heading | None = None
     needs_words: bool = False
     one_per_line: bool = True
@@ -40,7 +42,7 @@ class Written:
     sentences: int
     """How far the progress bar moves."""
     faults: list[HeadednessError] = field(default_factory=list)
-    labels: LabelCounts = field(default_factory=Counter)
+    audit: Audit = field(default_factory=Audit)
 
 
 def run_job(
@@ -56,9 +58,9 @@ def run_job(
     # it returns every chunk's arrays to the system, and page faults take a third of the time.
     np.empty(30 << 20, np.uint8)
     chunks = read_chunks(files, reading)
-    labels = write_in_order(partial(_run, job), chunks, output, skip_bad, processes)
+    audit = write_in_order(partial(_run, job), chunks, output, skip_bad, processes)
     if job.heading:
-        job.heading.warn(labels)
+        job.heading.warn(audit)
 
 
 def write_in_order(
@@ -67,10 +69,10 @@ def write_in_order(
     output: Path | None,
     skip_bad: bool,
     processes: int,
-) -> LabelCounts:
-    """Write what `work` makes of each chunk, with progress and faults. Return the summed labels."""
+) -> Audit:
+    """Write what `work` makes of each chunk, with progress and faults. Return the summed audit."""
     faults = FaultLog(skip_bad)
-    labels: LabelCounts = Counter()
+    audit = Audit()
     with (
         open_output(output) as stream,
         progress_bar() as progress,
@@ -81,10 +83,10 @@ def write_in_order(
                 faults(fault)
             stream.write(result.data)
             stream.flush()  # The next verb in a pipe can begin.
-            labels += result.labels
+            audit += result.audit
             progress.update(result.sentences)
     faults.finish()
-    return labels
+    return audit
 
 
 def join_lines(lines: list[str], skipped: Iterable[int]) -> bytes:
@@ -96,10 +98,10 @@ def join_lines(lines: list[str], skipped: Iterable[int]) -> bytes:
 
 def _run(job: Job, chunk: Chunk) -> Written:
     batch = chunk.parse().refuse_wordless() if job.needs_words else chunk.parse()
-    texts, bad = job.write(batch) if batch.numbers else [], sorted(batch.faults)
+    texts, audit = job.write(batch) if batch.numbers else ([], Audit())
+    bad = sorted(batch.faults)
     if job.one_per_line:
         data = join_lines(texts, [number - chunk.first_number for number in bad])
     else:
         data = "".join(texts).encode()
-    labels = job.heading.count_asked(batch.forest) if job.heading else Counter()
-    return Written(data, len(chunk.trees), [batch.faults[number] for number in bad], labels)
+    return Written(data, len(chunk.trees), [batch.faults[number] for number in bad], audit)

@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 
 from threadpoolctl import threadpool_limits
 
-from ..errors import HeadednessError
+from ..errors import HeadednessError, command_line_wording
 
 _Chunk = TypeVar("_Chunk")
 _Result = TypeVar("_Result")
@@ -79,4 +79,5 @@ def _exit_with_parent() -> None:
 
 
 def _work_on(chunk: Any) -> Any:
-    return _work_of_this_process(chunk)
+    with command_line_wording():
+        return _work_of_this_process(chunk)

@@ -1,20 +1,31 @@
-"""What a finder is, and how any finder is applied to trees as they come."""
+"""What a finder is, and how any finder is asked for heads and arcs."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Container
+from copy import copy
+from typing import TypeVar
 
 import numpy as np
 
-from ..errors import HeadednessError
+from ..errors import HeadednessError, worded
 from ..trees.arcs import Arcs
-from ..trees.arrays import Floats, sums_before
-from ..trees.bare import make_bare_with_nodes, restore_heads
-from ..trees.binarization import chain_sizes, expand_unary
+from ..trees.arrays import Floats
 from ..trees.forest import Forest
+from .label_maps import LabelMap
+
+_Finder = TypeVar("_Finder", bound="Finder")
 
 
 class Finder(ABC):
-    """Works on bare trees: categories for labels, no empty elements, no `@` nodes."""
+    """Gives every phrase of a tree one head child.
+
+    A subclass implements `probabilities`, and perhaps `convert`. Both get bare trees in the
+    finder's own labels: categories only, no empty elements and no `@` nodes. Other code
+    reaches them through `find_bare_heads` and `find_arcs`, which apply the label maps.
+    """
+
+    label_maps: tuple[LabelMap, ...] = ()
+    """They lead from a treebank's labels to the finder's own, in this order."""
 
     @abstractmethod
     def probabilities(self, bare: Forest) -> Floats:
@@ -32,15 +43,30 @@ class Finder(ABC):
 
     def convert(self, bare: Forest) -> Arcs:
         """Give headed trees one dependency tree each."""
+        remedy = worded(python="Use", command="Use --method percolate, or")
         raise HeadednessError(
-            "This finder has learned no relations. Use --method percolate, "
-            "or a finder such as en_ud."
+            f"This finder has learned no relations. {remedy} a finder such as en_ud."
         )
+
+    def with_label_maps(self: _Finder, *label_maps: LabelMap) -> _Finder:
+        """A finder with the same rules or weights, and these maps in place of its own."""
+        finder = copy(self)
+        finder.label_maps = label_maps
+        return finder
+
+    def translate(self, bare: Forest) -> Forest:
+        """Put bare trees into the finder's own labels."""
+        for label_map in self.label_maps:
+            bare = label_map.apply(bare)
+        return bare
 
 
 def find_bare_heads(bare: Forest, finder: Finder, *, keep_marks: bool = False) -> Forest:
+    """Head every phrase of bare trees. With `keep_marks`, heads that are marked stay."""
     branching = bare.shape.branching
-    belief = finder.probabilities(bare) if len(branching) else np.zeros(0, np.float32)
+    belief = np.zeros(0, np.float32)
+    if len(branching):
+        belief = finder.probabilities(finder.translate(bare))
     probability = np.ones(len(bare.shape), np.float32)
     probability[bare.shape.roots] = np.nan
     probability[branching.children] = belief
@@ -49,14 +75,6 @@ def find_bare_heads(bare: Forest, finder: Finder, *, keep_marks: bool = False) -
     return bare.with_heads(bare.shape.pick_heads(belief), probability)
 
 
-def find_heads(forest: Forest, finder: Finder, *, keep_marks: bool = False) -> Forest:
-    """Head every phrase. With `keep_marks`, heads that are already marked stay."""
-    if (expanded := expand_unary(forest)) is not forest:
-        found, tops = (
-            find_heads(expanded, finder, keep_marks=keep_marks),
-            sums_before(chain_sizes(forest))[:-1],
-        )
-        return forest.with_heads(found.is_head[tops], found.probability[tops])
-    given = forest if keep_marks else forest.without_heads()
-    bare, kept = make_bare_with_nodes(given)
-    return restore_heads(given, find_bare_heads(bare, finder, keep_marks=keep_marks), kept)
+def find_arcs(headed: Forest, finder: Finder) -> Arcs:
+    """The learned dependencies of bare, headed trees. All conversion goes through here."""
+    return finder.convert(finder.translate(headed))

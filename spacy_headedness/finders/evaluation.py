@@ -9,7 +9,7 @@ from ..scoring.heads import HeadScores, compare_heads
 from ..treebanks.gold import Gold
 from ..trees.arcs import Arcs, percolate
 from ..trees.arrays import Ints
-from .base import Finder, find_bare_heads
+from .base import Finder, find_arcs, find_bare_heads
 
 
 class Evaluation:
@@ -28,7 +28,7 @@ class Evaluation:
         if gold.arcs is not None:
             self.percolated.add(found, gold.arcs, Arcs(percolate(found), gold.arcs.relation))
             if self.finder.can_convert:
-                self.learned.add(found, gold.arcs, self.finder.convert(found))
+                self.learned.add(found, gold.arcs, find_arcs(found, self.finder))
         phrases, agrees = compare_heads(gold.bare, found)
         trees = found.shape.tree[phrases]
         return np.stack([np.bincount(x, minlength=len(found)) for x in (trees[agrees], trees)], 1)

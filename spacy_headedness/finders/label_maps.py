@@ -1,18 +1,15 @@
 """Label maps let a finder work on a treebank with other labels (the paper's section 5)."""
 
 import re
-from collections.abc import Container
 from dataclasses import replace
 
 import numpy as np
 
 from ..errors import HeadednessError
-from ..trees.arcs import Arcs
-from ..trees.arrays import Floats, intern
+from ..trees.arrays import intern
 from ..trees.forest import Forest
 from ..trees.labels import WRAPPER, unify_wrapper
 from ..trees.table_files import table_rows
-from .base import Finder
 
 
 class LabelMap:
@@ -42,23 +39,3 @@ class LabelMap:
         )
         label = ids[np.where(bare.shape.is_leaf, len(bare.labels), 0) + bare.label]
         return replace(bare, labels=labels, label=label)
-
-
-class MappedFinder(Finder):
-    def __init__(self, finder: Finder, label_map: LabelMap):
-        self.finder = finder
-        self.label_map = label_map
-
-    @property
-    def known_labels(self) -> Container[str] | None:
-        return self.finder.known_labels
-
-    @property
-    def can_convert(self) -> bool:
-        return self.finder.can_convert
-
-    def probabilities(self, bare: Forest) -> Floats:
-        return self.finder.probabilities(self.label_map.apply(bare))
-
-    def convert(self, bare: Forest) -> Arcs:
-        return self.finder.convert(self.label_map.apply(bare))

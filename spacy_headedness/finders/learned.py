@@ -62,18 +62,23 @@ class LearnedFinder(Finder):
             self.model.layers.pop()
         for part in self.model.layers:
             if self.trains_heads or part is not self.heads:
-                part.initialize(X=gold)
+                part.initialize(X=self._translated(gold))
 
     def learn(self, gold: Gold) -> float:
         """Collect gradients for one batch, and return the loss."""
         if not len(gold.bare.shape.branching):
             return 0.0
-        loss = float(self.heads.attrs["learn"](self.heads, gold)) if self.trains_heads else 0.0
+        loss = 0.0
+        if self.trains_heads:
+            loss += float(self.heads.attrs["learn"](self.heads, self._translated(gold)))
         if self.converter is not None and gold.arcs is not None:
             # Masked phrases get the heads that the converter will meet in use.
-            headed = find_bare_heads(gold.bare, self, keep_marks=True)
+            headed = self.translate(find_bare_heads(gold.bare, self, keep_marks=True))
             loss += self.converter.attrs["learn"](self.converter, Gold(headed, gold.arcs))
         return loss
+
+    def _translated(self, gold: Gold) -> Gold:
+        return Gold(self.translate(gold.bare), gold.arcs, gold.weights) if self.label_maps else gold
 
     def to_dict(self, *, compact: bool = False) -> dict[str, Any]:
         """With `compact`, weights are rounded to half precision."""

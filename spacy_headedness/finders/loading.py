@@ -6,7 +6,7 @@ from ..data import DATA
 from ..errors import HeadednessError
 from ..treebanks.decoding import read_text
 from .base import Finder
-from .label_maps import LabelMap, MappedFinder
+from .label_maps import LabelMap
 from .rules import RuleFinder
 from .storage import finder_from_bytes
 
@@ -36,11 +36,9 @@ def load_finder(name: str, label_map: str | None = None) -> Finder:
 
 
 def with_label_map(finder: Finder, *names: str | None) -> Finder:
-    """Several maps are applied to the trees in the order given."""
-    for name in reversed(names):
-        if name is not None:
-            finder = MappedFinder(finder, _load_label_map(name))
-    return finder
+    """Add maps, which are applied in the order given, and before any that the finder has."""
+    added = [_load_label_map(name) for name in names if name is not None]
+    return finder.with_label_maps(*added, *finder.label_maps) if added else finder
 
 
 def _load_label_map(name: str) -> LabelMap:

@@ -4,7 +4,7 @@ from typing import Any
 
 from ..errors import HeadednessError, check_format_version
 from .base import Finder
-from .label_maps import LabelMap, MappedFinder
+from .label_maps import LabelMap
 from .rules import RuleFinder
 
 FORMAT_VERSION = 1
@@ -13,10 +13,8 @@ FORMAT_VERSION = 1
 def finder_to_bytes(finder: Finder, *, compact: bool = False) -> bytes:
     import srsly
 
-    stored: dict[str, Any] = {"version": FORMAT_VERSION, "label_maps": []}
-    while isinstance(finder, MappedFinder):
-        stored["label_maps"].append(finder.label_map.text)
-        finder = finder.finder
+    maps = [label_map.text for label_map in finder.label_maps]
+    stored: dict[str, Any] = {"version": FORMAT_VERSION, "label_maps": maps}
     if isinstance(finder, RuleFinder):
         stored["rules"] = finder.text
     else:
@@ -38,8 +36,7 @@ def finder_from_bytes(data: bytes, source: str) -> Finder:
             if "rules" in stored
             else LearnedFinder.from_dict(stored)
         )
-        for text in reversed(stored["label_maps"]):
-            finder = MappedFinder(finder, LabelMap(text, source))
+        finder.label_maps = tuple(LabelMap(text, source) for text in stored["label_maps"])
     except HeadednessError:
         raise
     except (ValueError, KeyError, TypeError, IndexError, AttributeError) as error:
