@@ -20,7 +20,7 @@ BROKEN = {
     "untagged word": ("(NP (NN tea) or (NN milk))", "'or' has no tag"),
     "parser's excuse": ("SENTENCE_SKIPPED", "outside any tree"),
     "scored tree": (f"-12.5\t{OWLS}", "outside any tree"),
-    "undecodable": ("(NN caf\udce9)", "--encoding"),
+    "undecodable": ("(NN caf\udc81)", "--encoding"),
 }
 
 

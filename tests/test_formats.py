@@ -112,7 +112,9 @@ def test_chinese_treebank(cli, save, encoding):
 
 def test_latin_1_is_not_taken_for_chinese(cli, save):
     path = save("(NP (DET un)\n(NC étéa) (ADJ créée))".encode("latin-1"))
-    assert "input.txt:2: bytes that cannot be decoded" in cli("debinarize", path, fails=True).err
+    assert cli("debinarize", path).out == "(NP (DET un) (NC étéa) (ADJ créée))\n"
+    refused = cli("debinarize", path, "--encoding", "utf-8", fails=True)
+    assert "input.txt:2: bytes that cannot be decoded" in refused.err
     assert "créée" in cli("debinarize", path, "--encoding", "cp1252").out
 
 
@@ -192,11 +194,13 @@ def test_the_papers_splits(cli, save, tmp_path, split, expected):
 
 @pytest.mark.parametrize(
     ("word", "encoding"),
-    [("SÃO", "cp1252"), ("мама", "cp1251"), ("電腦運轉", "big5"), ("고양이가" * 10, "euc-kr")],
+    [("SÃO", "cp1252"), ("мама", "cp1251"), ("電腦運轉", "big5"), ("고양이가", "euc-kr")],
 )
 def test_other_encodings_are_not_taken_for_simplified_chinese(cli, save, word, encoding):
     path = save(f"(NN {word})\n".encode(encoding))
-    assert "--encoding" in cli("debinarize", path, fails=True).err
+    guessed = cli("debinarize", path).err
+    assert "--encoding" in guessed
+    assert "gb18030" not in guessed
     assert cli("debinarize", path, "--encoding", encoding).out == f"(NN {word})\n"
 
 
@@ -228,10 +232,10 @@ def test_a_tree_amid_markup_is_read(cli, save, before):
     assert cli("debinarize", save(f"{OWLS}\n{before}{CAT}</S>")).out == f"{OWLS}\n{CAT}\n"
 
 
-def test_rare_characters_in_gb18030_and_no_guess_for_big5(cli, save):
+def test_rare_characters_in_gb18030_and_common_ones_in_big5(cli, save):
     tree = "(NP (NN 我们的小猫) (NN 镕) (NN 堃) (NN 玥))\n"
     assert cli("debinarize", save(tree.encode("gb18030"))).out == tree
-    assert "big5" in cli("debinarize", save("(NP (NN 我們))".encode("big5")), fails=True).err
+    assert cli("debinarize", save("(NP (NN 我們))".encode("big5"))).out == "(NP (NN 我們))\n"
 
 
 def test_linked_folders_and_compressed_output(cli, save, tmp_path):

@@ -16,28 +16,29 @@ def say(message: str) -> None:
     tqdm.write(_CONTROL.sub(lambda match: repr(match.group())[1:-1], message), file=sys.stderr)
 
 
-def progress_bar() -> Any:
+def progress_bar(unit: str = "sentence") -> Any:
     """A count of sentences, shown only on a terminal and only once a run takes a while."""
     from tqdm import tqdm
 
     tqdm.monitor_interval = 0  # Its thread would make it unsafe to fork workers.
-    return tqdm(unit=" sentences", unit_scale=True, disable=None, leave=False, delay=0.5)
+    return tqdm(unit=f" {unit}s", unit_scale=True, disable=None, leave=False, delay=0.5)
 
 
 class FaultLog:
     """Stops at a bad sentence, or lists it and goes on."""
 
-    def __init__(self, skip: bool):
+    def __init__(self, skip: bool, unit: str = "sentence"):
+        self.unit = unit
         self.skip = skip
         self.count = 0
 
     def __call__(self, fault: HeadednessError) -> None:
         if not self.skip:
-            problem = f"{fault.problem} (--skip-bad skips such sentences.)"
+            problem = f"{fault.problem} (--skip-bad skips such {self.unit}s.)"
             raise HeadednessError(problem, fault.source, fault.line)
         self.count += 1
         say(f"Skipped {fault}")
 
     def finish(self) -> None:
         if self.count:
-            say(f"Skipped {self.count} bad sentence(s).")
+            say(f"Skipped {self.count} bad {self.unit}(s).")

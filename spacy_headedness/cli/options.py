@@ -88,14 +88,14 @@ Processes = Annotated[
 AsJson = Annotated[bool, typer.Option("--json", help="Write JSON, as an -o FILE.json does.")]
 
 
-def check_output(output: Path | None, *inputs: str) -> None:
+def check_output(output: Path | None, *inputs: str, all_files: bool = False) -> None:
     """Refuse a place for text that would destroy the input, or pass for another format."""
     from ..errors import HeadednessError
     from ..treebanks.sources import STANDARD_INPUT, is_among
 
     if output is None or str(output) == STANDARD_INPUT:
         return
-    if is_among(output, inputs):
+    if is_among(output, inputs, all_files=all_files):
         raise HeadednessError("is also read as input. Give -o another path.", str(output))
     if output.suffix.lower() in (".zip", ".spacy"):
         problem = "would hold plain text. Give -o another ending, or .gz to compress it."

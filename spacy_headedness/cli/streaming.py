@@ -14,7 +14,7 @@ from ..treebanks.batches import Batch, Chunk
 from ..treebanks.output import open_output
 from ..treebanks.reading import Paths, ReadOptions, read_chunks
 from .heading import Heading
-from .messages import FaultLog, progress_bar
+from .messages import FaultLog, progress_bar, say
 from .options import check_output
 from .workers import results_in_order
 
@@ -43,6 +43,7 @@ class Written:
     """How far the progress bar moves."""
     faults: list[HeadednessError] = field(default_factory=list)
     audit: Audit = field(default_factory=Audit)
+    warnings: list[str] = field(default_factory=list)
 
 
 def run_job(
@@ -69,18 +70,21 @@ def write_in_order(
     output: Path | None,
     skip_bad: bool,
     processes: int,
+    unit: str = "sentence",
 ) -> Audit:
     """Write what `work` makes of each chunk, with progress and faults. Return the summed audit."""
-    faults = FaultLog(skip_bad)
+    faults = FaultLog(skip_bad, unit)
     audit = Audit()
     with (
         open_output(output) as stream,
-        progress_bar() as progress,
+        progress_bar(unit) as progress,
         results_in_order(work, chunks, processes) as results,
     ):
         for result in results:
             for fault in result.faults:
                 faults(fault)
+            for warning in result.warnings:
+                say(f"Warning: {warning}")
             stream.write(result.data)
             stream.flush()  # The next verb in a pipe can begin.
             audit += result.audit

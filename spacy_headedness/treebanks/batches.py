@@ -11,7 +11,7 @@ from ..errors import HeadednessError
 from ..trees.bare import has_words
 from ..trees.brackets import MalformedTrees, parse_brackets
 from ..trees.forest import Forest
-from .decoding import UNDECODABLE
+from .decoding import undecodable
 
 MAX_NODES = 30_000
 TOO_LARGE = (
@@ -85,7 +85,7 @@ class Chunk:
             except MalformedTrees as error:
                 found = error.faults
             except UnicodeDecodeError:
-                found = list(_undecodable(good.values()))
+                found = list(_find_undecodable(good.values()))
             else:
                 places = [self.trees[number - self.first_number][:2] for number in good]
                 return Batch(forest, list(good), places, faults)
@@ -110,11 +110,11 @@ def gather_chunks(trees: Iterable[RawTree]) -> Iterator[Chunk]:
         yield chunk
 
 
-def _undecodable(texts: Iterable[bytes]) -> Iterator[tuple[int, str]]:
+def _find_undecodable(texts: Iterable[bytes]) -> Iterator[tuple[int, str]]:
     offset = 0
     for text in texts:
         try:
             text.decode()
         except UnicodeDecodeError as error:
-            yield offset + error.start, UNDECODABLE
+            yield offset + error.start, undecodable()
         offset += len(text)

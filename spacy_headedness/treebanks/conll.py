@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from ..errors import HeadednessError
 from ..trees.arcs import ROOT, UNKNOWN_RELATION
 from .batches import MAX_NODES
-from .decoding import UNDECODABLE, split_rows
+from .decoding import split_rows, undecodable
 
 CONLL_ROW = re.compile(
     rb"^[ \t]*\d+(?:-\d+)?(?:(?:\t[^\t\n]*){6}|(?: +\S+){5} +\d+\s)", re.MULTILINE
@@ -116,7 +116,7 @@ def _read_sentence(
             if _add_row(sentence, columns):
                 word_lines.append(number)
         except UnicodeDecodeError:
-            return HeadednessError(UNDECODABLE, source, number)
+            return HeadednessError(undecodable(), source, number)
         except HeadednessError as error:
             return HeadednessError(error.problem, source, number)
     if not word_lines:

@@ -16,6 +16,11 @@ _INDEX, _WORD, _TAG, _FRAGMENT = 2, 3, 4, 5
 
 
 def cut_conll2012(blocks: Iterable[bytes], source: str) -> Iterator[RawTree]:
+    return (rows_to_brackets(rows, source) for rows in sentence_rows(blocks, source))
+
+
+def sentence_rows(blocks: Iterable[bytes], source: str) -> Iterator[list[tuple[int, bytes]]]:
+    """Yield the rows of each sentence, with their line numbers."""
     rows: list[tuple[int, bytes]] = []
     has_begun = follows_blank = False
     for number, line in split_rows(blocks, source):
@@ -28,16 +33,16 @@ def cut_conll2012(blocks: Iterable[bytes], source: str) -> Iterator[RawTree]:
         # Words are numbered from 0, which ends a sentence more surely than a blank line.
         index = b"".join(line.split()[_INDEX : _INDEX + 1])
         if rows and (index == b"0" or (follows_blank and index != b"%d" % len(rows))):
-            yield _to_brackets(rows, source)
+            yield rows
             rows = []
         follows_blank = False
         if len(rows) <= MAX_NODES:
             rows.append((number, line))
     if rows:
-        yield _to_brackets(rows, source)
+        yield rows
 
 
-def _to_brackets(rows: list[tuple[int, bytes]], source: str) -> RawTree:
+def rows_to_brackets(rows: list[tuple[int, bytes]], source: str) -> RawTree:
     def fault(problem: str, line: int = rows[0][0]) -> RawTree:
         return source, line, HeadednessError(problem, source, line)
 

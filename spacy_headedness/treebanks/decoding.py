@@ -2,38 +2,61 @@
 
 import codecs
 import re
-from collections.abc import Iterable, Iterator
-from itertools import chain
+import warnings
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain, filterfalse, islice
 from pathlib import Path
 
-from ..errors import HeadednessError
+from ..errors import HeadednessError, HeadednessWarning, option
 
 MAX_SENTENCE_BYTES = 64 << 20
-UNDECODABLE = (
-    "bytes that cannot be decoded. Save the file as UTF-8, "
-    "or name its encoding, as in --encoding cp1252, gb18030 or big5."
-)
 
-_BYTE_ORDER_MARKS = [
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-]
-_CHINESE = re.compile(
-    "(?<![A-Za-z])[\\u00b7\\u2010-\\u303f\\u3400-\\u9fff\\uff00-\\uffef](?![A-Za-z])"
+# What treebanks are saved in. Among all the encodings it knows, chardet errs far more often.
+_CANDIDATES = (
+    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"),
+    *("gb18030", "big5", "euc-kr", "euc-jp", "cp932", "cp1252"),
 )
+_SAMPLE_LINES = 40
+_LABEL_OR_BRACKET = re.compile(rb"\([!-'*-~]*\s*|\)")
+_SPACE_AMID_WIDE_CHARACTERS = re.compile(rb"(?<=[\x80-\xff]{2}) +(?=[\x80-\xff])")
 _BANNER = re.compile(rb"[-=*_~+/%]{3}(?:[^\t]*[-=*_~+/%]{2}|[-=*_~+/%])?")
-_HIGH_BYTES = bytes(range(128, 256))
 # What fails to decode stays invalid as UTF-8, so that only its own sentence is refused.
 _KEEP_INVALID = "spacy_headedness.keep_invalid"
 codecs.register_error(_KEEP_INVALID, lambda error: ("\udcff", error.end))
 
 
-def decode_blocks(blocks: Iterable[bytes], encoding: str | None = None) -> Iterator[bytes]:
-    """Yield UTF-8 with `\\n` line ends. Invalid bytes pass, for the readers to place."""
+def undecodable() -> str:
+    """What to say of a line that `decode_blocks` left invalid."""
+    return (
+        "bytes that cannot be decoded. Save the file as UTF-8, "
+        f"or name its encoding, as in {option('encoding', 'cp1252')}."
+    )
+
+
+def decode_blocks(
+    blocks: Iterable[bytes],
+    encoding: str | None = None,
+    source: str = "The input",
+    announced: set[str] | None = None,
+) -> Iterator[bytes]:
+    """Yield UTF-8 with `\\n` line ends. Invalid bytes pass, for the readers to place.
+
+    A guess at anything but Unicode gets a warning. The files of a folder share
+    one `announced`, so that each encoding is named once.
+    """
+    announced = set() if announced is None else announced
+
+    def announce(guess: str) -> None:
+        if guess not in announced:
+            announced.add(guess)
+            message = (
+                f"{source} is not Unicode, and is read as {guess}. If that is wrong, "
+                f"name its encoding with {option('encoding')}, or save it as UTF-8."
+            )
+            warnings.warn(message, HeadednessWarning, stacklevel=2)
+
     follows_return = False
-    for raw in _to_utf8(iter(blocks), encoding):
+    for raw in _to_utf8(iter(blocks), encoding, announce):
         block = raw.removeprefix(b"\n") if follows_return else raw
         follows_return = raw.endswith(b"\r")
         if b"\r" in block:
@@ -64,7 +87,7 @@ def split_rows(blocks: Iterable[bytes], source: str) -> Iterator[tuple[int, byte
 def read_text(path: Path) -> str:
     """Read a small file, such as a rule table, in whatever way it was saved."""
     try:
-        data = b"".join(decode_blocks([path.read_bytes()]))
+        data = b"".join(decode_blocks([path.read_bytes()], source=str(path)))
     except OSError as error:
         raise HeadednessError(f"{error.strerror}. Check the path.", str(path)) from None
     try:
@@ -75,22 +98,29 @@ def read_text(path: Path) -> str:
         raise HeadednessError(problem, str(path), line) from None
 
 
-def _to_utf8(blocks: Iterator[bytes], encoding: str | None) -> Iterator[bytes]:
+def _to_utf8(
+    blocks: Iterator[bytes], encoding: str | None, announce: Callable[[str], None]
+) -> Iterator[bytes]:
     block = next(blocks, b"")
-    encoding = _wide_encoding(block) or encoding
-    if encoding is None:
+    if b"\0" in block[:400]:  # Only UTF-16 and UTF-32 put that byte into text.
+        guess = _guess_encoding(block[: 1 << 14])
+        encoding = guess if guess.startswith(("utf-16", "utf-32")) else encoding or "utf-8"
+    elif encoding is None:
         # Nothing can be decided, and nothing needs to be, until a byte is not ASCII.
-        while block and block.isascii():
+        while block.isascii():
             yield block
-            block = next(blocks, b"")
+            if not (block := next(blocks, b"")):
+                return
         block += next(blocks, b"")
-        encoding = "gb18030" if _is_legacy_chinese(block) else "utf-8"
+        encoding = _guess_encoding(_running_text(block))
+        if not encoding.startswith("utf"):
+            announce(encoding)
     try:
         "".encode(encoding)
         decoder = codecs.getincrementaldecoder(encoding)(_KEEP_INVALID)
     except LookupError:
         raise HeadednessError(f"Unknown encoding {encoding!r}. Try utf-8 or cp1252.") from None
-    if codecs.lookup(encoding).name == "utf-8":
+    if codecs.lookup(encoding).name in ("utf-8", "utf-8-sig"):
         yield from chain([block], blocks)
         return
     try:
@@ -98,34 +128,28 @@ def _to_utf8(blocks: Iterator[bytes], encoding: str | None) -> Iterator[bytes]:
             yield decoder.decode(raw).encode(errors="surrogateescape")
         yield decoder.decode(b"", final=True).encode(errors="surrogateescape")
     except UnicodeError as error:
-        raise HeadednessError(f"The input is not {encoding} ({error}). Check --encoding.") from None
+        problem = f"The input is not {encoding} ({error}). Check {option('encoding')}."
+        raise HeadednessError(problem) from None
 
 
-def _wide_encoding(start: bytes) -> str | None:
-    for mark, encoding in _BYTE_ORDER_MARKS:
-        if start.startswith(mark):
-            return encoding
-    sample = start[:400]
-    even, odd = sample[::2].count(0), sample[1::2].count(0)
-    if abs(even - odd) > len(sample) / 8:
-        return "utf-16-be" if even > odd else "utf-16-le"
-    return None
+def _guess_encoding(sample: bytes) -> str:
+    import chardet
+
+    found = chardet.detect(
+        sample,
+        max_bytes=len(sample),
+        include_encodings=_CANDIDATES,
+        prefer_superset=True,
+        no_match_encoding="utf-8",
+    )
+    return (found["encoding"] or "utf-8").lower()
 
 
-def _is_legacy_chinese(block: bytes) -> bool:
-    """Most Latin, Cyrillic, Big5 and Korean text is valid GB18030 too, so that is not enough."""
-    sample = block.rpartition(b"\n")[0] if len(block) > 1 << 16 else block
-    high = len(sample) - len(sample.translate(None, _HIGH_BYTES))
-    not_utf8 = len(sample) - len(sample.decode(errors="ignore").encode())
-    if not_utf8 <= 0.2 * high:
-        return False
-    text = sample.decode("gb18030", errors="replace")
-    found = _CHINESE.findall(text)
-    if len(found) <= 0.9 * (len(text) - len(text.encode("ascii", "ignore"))):
-        return False
-    # The rows of GB2312 up to A3 hold marks, and B0 to D7 the common characters by pinyin.
-    rows = "".join(found).encode("gb2312", errors="ignore")[::2]
-    common = sum(row <= 0xA3 or 0xB0 <= row <= 0xD7 for row in rows)
-    # Korean syllables end at row C8, where pinyin has only reached R.
-    is_korean = len(rows) >= 30 and sum(row > 0xC8 for row in rows) < 0.05 * len(rows)
-    return common > 0.55 * len(found) and not is_korean
+def _running_text(block: bytes) -> bytes:
+    """The first lines that are not ASCII, as prose, which is what chardet has learned from.
+
+    With labels and spaces between its words, a short Chinese tree passes for Korean.
+    """
+    lines = b"\n".join(islice(filterfalse(bytes.isascii, block.splitlines()), _SAMPLE_LINES))
+    words = _LABEL_OR_BRACKET.sub(b"", lines)
+    return _SPACE_AMID_WIDE_CHARACTERS.sub(b"", words) + b"\n"

@@ -8,7 +8,7 @@ from itertools import chain, compress, islice
 from pathlib import Path
 from typing import TypeVar
 
-from ..errors import HeadednessError, HeadednessWarning
+from ..errors import HeadednessError, HeadednessWarning, worded
 from ..trees.bare import has_words
 from ..trees.forest import Forest
 from .batches import Batch, Chunk, OnFault, RawTree, gather_chunks, stop
@@ -141,14 +141,15 @@ def _read(
     wanted: Callable[[str], bool],
 ) -> Iterator[_Item]:
     chosen = options.format if options.format in readers else None
+    announced: set[str] = set()
     for path in paths:
         passed_over, was_read = [], False
         for source in open_sources([path], wanted):
-            blocks = decode_blocks(source.blocks, options.encoding)
+            blocks = decode_blocks(source.blocks, options.encoding, source.name, announced)
             sample = b""
             while len(sample) < _SAMPLE_BYTES and (block := next(blocks, b"")):
                 sample += block
-            detected = _detect(sample[:_SAMPLE_BYTES].replace(b"\xef\xbb\xbf", b""), source.name)
+            detected = detect_format(sample, source.name)
             if source.is_member and detected not in readers:
                 passed_over += [source.name] * (detected is None)
                 continue
@@ -176,8 +177,9 @@ def _read(
             )
 
 
-def _detect(sample: bytes, name: str) -> Format | None:
+def detect_format(sample: bytes, name: str) -> Format | None:
     """Go by the first line that only one format could have, and then by the name."""
+    sample = sample[:_SAMPLE_BYTES].replace(b"\xef\xbb\xbf", b"")
     signs = [(m.start(), found) for found, sign in _SIGNS.items() if (m := sign.search(sample))]
     # A title such as "Section number 2" passes for a Malt-TAB row, so that comes last.
     sure = [sign for sign in signs if sign[1] is not Format.MALT]
@@ -205,5 +207,5 @@ def _wrong_kind(
     names = ", ".join(found.value for found in formats)
     problem = f"found no {kind} in this file.{looks} Give a file in one of these formats: {names}."
     if detected in _DEPENDENCY_READERS and kind == "trees":
-        problem += " Gold dependencies go after --deps."
+        problem += worded(python="", command=" Gold dependencies go after --deps.")
     return HeadednessError(problem, source, 1)

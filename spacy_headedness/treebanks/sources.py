@@ -17,10 +17,11 @@ from ..errors import HeadednessError
 STANDARD_INPUT = "-"
 
 _BLOCK_BYTES = 1 << 18
+_HIDDEN = re.compile(r"(^|/)(\.[^/.][^/]*|__MACOSX)(/|$)")
 # What releases ship beside their trees. Some of it holds brackets: `.prd` files have
 # the same trees without tags, and `.onf` files repeat those of `.parse`.
 _NOT_DATA = re.compile(
-    r"(^|/)(\.[^/.][^/]*|__MACOSX|docs?|(readme|licen[cs]e)([.\d][^/]*)?)(/|$)"
+    r"(^|/)(docs?|(readme|licen[cs]e)([.\d][^/]*)?)(/|$)"
     r"|(\.(prd|pos|raw|seg|onf|md|html?|pdf|dtd|log|bak|py)|_skel|~)$",
     re.IGNORECASE,
 )
@@ -35,32 +36,41 @@ class Source:
 
 
 def open_sources(
-    paths: Iterable[str | Path], wanted: Callable[[str], bool] = lambda name: True
+    paths: Iterable[str | Path],
+    wanted: Callable[[str], bool] = lambda name: True,
+    *,
+    all_files: bool = False,
 ) -> Iterator[Source]:
-    """Open one file after another. Each must be read before the next is asked for."""
+    """Open one file after another. Each must be read before the next is asked for.
+
+    Folders and archives are taken for treebanks, whose other files are left out.
+    With `all_files`, only hidden ones are.
+    """
     for path in map(Path, paths):
         try:
             if str(path) == STANDARD_INPUT:
-                yield from _unpack("<stdin>", sys.stdin.buffer, wanted, is_member=False)
+                yield from _unpack("<stdin>", sys.stdin.buffer, wanted, all_files, is_member=False)
                 continue
             is_folder = path.is_dir()
-            for file in _files_below(path) if is_folder else [path]:
+            for file in _files_below(path, all_files) if is_folder else [path]:
                 with file.open("rb") as stream:
-                    yield from _unpack(str(file), stream, wanted, is_member=is_folder)
+                    yield from _unpack(str(file), stream, wanted, all_files, is_member=is_folder)
         except OSError as error:
             place = str(error.filename or path)
             raise HeadednessError(f"{error.strerror}. Check the path.", place) from None
 
 
-def is_among(file: Path, paths: Iterable[str | Path]) -> bool:
+def is_among(file: Path, paths: Iterable[str | Path], *, all_files: bool = False) -> bool:
     """Whether reading these paths would open this file."""
     found = (
-        x for path in map(Path, paths) for x in (_files_below(path) if path.is_dir() else [path])
+        x
+        for path in map(Path, paths)
+        for x in (_files_below(path, all_files) if path.is_dir() else [path])
     )
     return file.is_file() and any(x.exists() and x.samefile(file) for x in found)
 
 
-def _files_below(folder: Path) -> list[Path]:
+def _files_below(folder: Path, all_files: bool) -> list[Path]:
     """Links to folders are followed, each once."""
     names, seen = [], set()
     for parent, folders, files in os.walk(folder, onerror=_fail, followlinks=True):
@@ -70,26 +80,28 @@ def _files_below(folder: Path) -> list[Path]:
         seen.add(real)
         folders[:] = sorted(name for name in folders if not name.startswith("."))
         names += [Path(parent, name).relative_to(folder).as_posix() for name in files]
-    return [folder / name for name in _data_files(names)]
+    return [folder / name for name in _data_files(names, all_files)]
 
 
 def _fail(error: OSError) -> None:
     raise error
 
 
-def _data_files(names: Iterable[str]) -> list[str]:
+def _data_files(names: Iterable[str], all_files: bool) -> list[str]:
     def natural_order(name: str) -> list[list[str]]:
         parts = (re.split(r"(\d+)", part) for part in PurePath(name).parts)
         return [[piece.zfill(12) if piece.isdecimal() else piece for piece in p] for p in parts]
 
-    data = {name for name in names if not _NOT_DATA.search(name)}
+    data = {name for name in names if not _HIDDEN.search(name)}
+    if not all_files:
+        data = {name for name in data if not _NOT_DATA.search(name)}
     # CoNLL-2012 ships a parser's trees for the same sentences beside the gold ones.
     data -= {name.replace("_gold_conll", "_auto_conll") for name in data if "_gold_conll" in name}
     return sorted(sorted(data), key=natural_order)
 
 
 def _unpack(
-    name: str, stream: IO[bytes], wanted: Callable[[str], bool], *, is_member: bool
+    name: str, stream: IO[bytes], wanted: Callable[[str], bool], all_files: bool, *, is_member: bool
 ) -> Iterator[Source]:
     magic = stream.peek(4)[:4]  # type: ignore[attr-defined]
     if magic != b"PK\x03\x04":
@@ -99,9 +111,10 @@ def _unpack(
         return
     try:
         with zipfile.ZipFile(stream if stream.seekable() else io.BytesIO(stream.read())) as archive:
-            for member in _data_files(n for n in archive.namelist() if not n.endswith("/")):
+            files = (member for member in archive.namelist() if not member.endswith("/"))
+            for member in _data_files(files, all_files):
                 with archive.open(member) as inner:
-                    yield from _unpack(f"{name}/{member}", inner, wanted, is_member=True)
+                    yield from _unpack(f"{name}/{member}", inner, wanted, all_files, is_member=True)
     except (zipfile.BadZipFile, RuntimeError, EOFError, zlib.error) as error:
         raise _damaged(name, error) from None
 
