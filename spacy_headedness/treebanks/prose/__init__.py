@@ -1,0 +1,1 @@
+"""Running text: where its sentences begin, and how files of it are read."""

@@ -1,0 +1,94 @@
+"""Tell a full stop that ends a sentence from one in an abbreviation, a number or a quotation."""
+
+import re
+
+from .cues import ABBREVIATIONS, LABELLED, NUMBERED, PREFIXES, REPORTING, TIMES, opens_sentence
+
+STOP = re.compile(
+    r"""
+    (?P<mark> [.!?…](?:[.!?…]|[ ]\.(?!\w)){0,50} | [。！？।؟]{1,50} )
+    # What still belongs to the sentence: quotes and brackets, also in tokenized text,
+    (?P<closers> (?: ["'”’»)\]}*_」』）》] | [ ](?:[”’»)\]}]|'')(?!\w) ){0,8} )
+    # and then footnote marks, a mark of omission or a smiley.
+    (?: [ ]?\[[ ]?(?:\d[\d,–\- ]{0,20}|…|\.\.\.)\](?!\s+[a-z]) | [ ][:;]-?[()DP](?!\w) ){0,8}
+    """,
+    re.VERBOSE,
+)
+_LAST_WORD = re.compile(r"(?:[^\W_]|(?<=\w)[.'’&](?=\w))*\Z")
+_NEXT_WORDS = re.compile(r"\s*[\"'“‘«„¿¡(\[`*_ ]{0,4}(?P<first>\S+)\s*(\w*)\s*(\w*)")
+_DOTTED = re.compile(r"(?:[^\W\d_]{1,2}\.)+[^\W\d_]{1,2}")
+_ITEM_NUMBER = re.compile(
+    r"[#\s]*(?:(?:Figure|Fig\.|Table|Step|Chapter|Section|Part|Article)\s)?"
+    r"(?:\d{1,3}(?:\.\d{1,2})*|[a-zA-Z]|[IVX]{1,5}|[ivx]{1,5})\s?"
+)
+_LONGEST_WORD = 40
+_UNSPACED_MARKS = "。！？"
+
+
+def stop_ends_sentence(text: str, stop: re.Match[str], sentence_start: int) -> bool:
+    """Judge a match of `STOP`. A new sentence would begin at the next word."""
+    mark, end = stop["mark"], stop.end()
+    following = _NEXT_WORDS.match(text, end, end + 3 * _LONGEST_WORD)
+    if following is None or following["first"][0] in ",;:，、":
+        return False
+    if mark[0] in _UNSPACED_MARKS:
+        return True
+    word = _word_before(text, stop.start())
+    if not text[end].isspace():  # A forgotten space, but not "example.com" or "Node.Js".
+        is_plain = word.isalpha() and word.islower() and len(word) > 2
+        return is_plain and text[end].isalpha() and opens_sentence(text, end)
+    next_word, closers = following["first"], stop["closers"]
+    is_opener = opens_sentence(text, following.start("first"))
+    if mark == ".":
+        if _ITEM_NUMBER.fullmatch(text, sentence_start, stop.start()):
+            return False
+        if word in PREFIXES and not closers:
+            return False
+        if word.lower() in NUMBERED and any(map(str.isdigit, next_word[:2])):
+            return False
+        if _is_abbreviation(word, _word_before(text, stop.start() - len(word) - 1)):
+            words_before = text.count(" ", max(sentence_start, end - 100), end)
+            return is_opener or _shows_new_sentence(next_word, word + closers, words_before)
+    if mark.startswith(("..", ". .", "…")) and mark.count(".") != 4:
+        return is_opener or (next_word.istitle() and next_word != "I")
+    if next_word.islower() and next_word[0].isalpha():
+        return not closers and _is_careless(text[sentence_start], word, mark)
+    if closers and mark != ".":
+        is_aside = ")" in closers and text[sentence_start] != "("
+        return is_opener or not (is_aside or REPORTING.intersection(following.groups()))
+    return True
+
+
+def _word_before(text: str, position: int) -> str:
+    word = _LAST_WORD.search(text, max(position - _LONGEST_WORD, 0), position)
+    return word.group() if word else ""
+
+
+def _is_abbreviation(word: str, previous: str) -> bool:
+    if len(word) == 1 and word.isupper():
+        is_pronoun = word == "I" and previous.islower()
+        return not is_pronoun and previous.lower() not in LABELLED
+    is_letter = len(word) == 1 and word.isalpha()
+    return is_letter or word.lower() in ABBREVIATIONS or bool(_DOTTED.fullmatch(word))
+
+
+def _shows_new_sentence(next_word: str, abbreviation: str, words_before: int) -> bool:
+    """Most capitals after an abbreviation are names that go on with it: "U.S. Army"."""
+    if not next_word[0].isupper():
+        return False
+    if abbreviation.lower() in ("a.m", "p.m"):
+        is_only_the_time = words_before <= 3  # "At 5 p.m. Ada left."
+        is_name = next_word.istitle() and next_word.rstrip(".,").lower() not in TIMES
+        return (is_name or next_word == "I") and not is_only_the_time
+    is_closed = not abbreviation[-1].isalnum()
+    is_symbol = len(abbreviation) == 1 and abbreviation.islower()
+    is_person = next_word == "I" or next_word.removesuffix(".") in PREFIXES
+    return is_closed or is_symbol or is_person or abbreviation == "etc"
+
+
+def _is_careless(first_letter: str, word: str, mark: str) -> bool:
+    """Whether a small letter after the mark comes from a writer who saves on capitals.
+
+    The other reading is an abbreviation that we don't know, or a name such as "Yahoo!".
+    """
+    return first_letter.islower() or len(mark) > 1 or (word.islower() and len(word) > 4)
