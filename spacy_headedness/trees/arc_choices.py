@@ -1,0 +1,34 @@
+"""What a converter hands to a decoder: each token's possible governors, with scores."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from .arcs import ROOT, ROOT_RELATION, Arcs
+from .arrays import Floats, Groups, Ints, string_array
+
+
+@dataclass(frozen=True, eq=False)
+class ArcChoices:
+    """One group for each token of a bare forest, and one row for each arc that it may take.
+
+    Scores are logits: only differences within a token, or within a row's relations, count.
+    """
+
+    tokens: Groups
+    governor: Ints
+    """For each row, a token of the forest, or `ROOT`."""
+    score: Floats
+    """For each row."""
+    chosen: Ints
+    """For each token, its row in the converter's best trees, which have one root each."""
+    relations: Sequence[str]
+    relation_scores: Callable[[Ints], Floats]
+    """For the given rows, a column for each of `relations`. Each call computes them anew."""
+
+    def best(self) -> Arcs:
+        """The best trees, under no constraints but that they are trees."""
+        governor = self.governor[self.chosen]
+        relation = string_array(self.relations)[self.relation_scores(self.chosen).argmax(1)]
+        return Arcs(governor, np.where(governor == ROOT, ROOT_RELATION, relation))
