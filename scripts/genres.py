@@ -6,8 +6,9 @@ import numpy as np
 
 from spacy_headedness.cli.reports import Row
 from spacy_headedness.finders.evaluation import Evaluation, evaluate_finder
-from spacy_headedness.finders.learned import LearnedFinder, build_model
+from spacy_headedness.finders.learned import LearnedFinder
 from spacy_headedness.finders.loading import load_finder
+from spacy_headedness.ml.stored_models import build_model
 
 from .corpora import OpenCorpora
 from .fitting import Schedule, fit

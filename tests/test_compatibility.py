@@ -112,5 +112,5 @@ def test_newer_formats_are_refused(nlp):
     next(x for x in doc.user_data.values() if isinstance(x, dict))["version"] = 2
     with pytest.raises(HeadednessError, match="format version 2"):
         trees_of(doc)
-    with pytest.raises(HeadednessError, match="format version 2"):
-        make_nlp().get_pipe("constituent_heads").from_bytes(srsly.msgpack_dumps({"version": 2}))
+    with pytest.raises(HeadednessError, match=r"format version 3.*Upgrade"):
+        make_nlp().get_pipe("constituent_heads").from_bytes(srsly.msgpack_dumps({"version": 3}))

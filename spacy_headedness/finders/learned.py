@@ -3,20 +3,17 @@
 from collections.abc import Container
 from typing import Any
 
-import catalogue
 import numpy as np
 from thinc.api import Model
 
 from ..errors import HeadednessError
 from ..ml.layers import CPU, AnyModel, no_backprop
+from ..ml.stored_models import model_from_dict, model_to_dict
 from ..treebanks.gold import Gold
 from ..trees.arcs import Arcs
 from ..trees.arrays import Floats
 from ..trees.forest import Forest
 from .base import Finder, find_bare_heads
-
-# spaCy's own registry, reached without the cost of importing spaCy.
-_ARCHITECTURES = catalogue.Registry(("spacy", "architectures"), entry_points=True)
 
 
 class LearnedFinder(Finder):
@@ -82,35 +79,12 @@ class LearnedFinder(Finder):
 
     def to_dict(self, *, compact: bool = False) -> dict[str, Any]:
         """With `compact`, weights are rounded to half precision."""
-        precision = np.float16 if compact else np.float32
-        return {
-            "models": [
-                {"recipe": part.attrs["recipe"], "state": _cast(part.to_dict(), precision)}
-                for part in self.model.layers
-            ]
-        }
+        return {"models": [model_to_dict(part, compact=compact) for part in self.model.layers]}
 
     @classmethod
     def from_dict(cls, stored: dict[str, Any]) -> "LearnedFinder":
-        parts = stored["models"]
-        return cls(
-            *(build_model(x["recipe"]).from_dict(_cast(x["state"], np.float32)) for x in parts)
-        )
-
-
-def build_model(recipe: dict[str, Any]) -> AnyModel:
-    settings = dict(recipe)
-    model: AnyModel = _ARCHITECTURES.get(settings.pop("@architectures"))(**settings)
-    return model
+        return cls(*map(model_from_dict, stored["models"]))
 
 
 def _forward(model: AnyModel, bare: Forest, is_train: bool) -> tuple[Floats, Any]:
     return model.layers[0].predict(bare), no_backprop
-
-
-def _cast(state: dict[str, Any], precision: type[np.floating[Any]]) -> dict[str, Any]:
-    params = [
-        {name: None if value is None else value.astype(precision) for name, value in node.items()}
-        for node in state["params"]
-    ]
-    return state | {"params": params}
