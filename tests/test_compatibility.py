@@ -32,7 +32,8 @@ EXTENSIONS = {
     Token: "maximal_projection",
 }
 SETTINGS = {
-    "constituent_heads": "finder label_map model converter set_dependencies overwrite scorer",
+    "constituent_heads": "finder label_map scheme model converter "
+    "set_dependencies overwrite scorer",
     "constituency_parser": "model subbatch_max_tokens disable_tagger",
 }
 REGISTERED = {

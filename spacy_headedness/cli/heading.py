@@ -21,10 +21,10 @@ class Heading:
     keeps_marks: bool
 
     @classmethod
-    def load(cls, name: str | None, label_map: str | None) -> "Heading":
+    def load(cls, name: str | None, label_map: str | None, scheme: str | None = None) -> "Heading":
         """A finder that the user names overrules the marks in the input."""
-        finder = load_finder(DEFAULT_FINDERS["en"] if name is None else name, label_map)
-        return cls(finder, keeps_marks=name is None)
+        chosen = DEFAULT_FINDERS["en"] if name is None else name
+        return cls(load_finder(chosen, label_map, scheme=scheme), keeps_marks=name is None)
 
     @classmethod
     def load_rival(cls, name: str | None, label_map: str | None) -> "Heading | None":

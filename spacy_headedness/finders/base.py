@@ -8,6 +8,8 @@ from typing import TypeVar
 import numpy as np
 
 from ..errors import HeadednessError, worded
+from ..schemes.scheme import Scheme
+from ..trees.arc_choices import ArcChoices
 from ..trees.arcs import Arcs
 from ..trees.arrays import Floats
 from ..trees.forest import Forest
@@ -19,13 +21,15 @@ _Finder = TypeVar("_Finder", bound="Finder")
 class Finder(ABC):
     """Gives every phrase of a tree one head child.
 
-    A subclass implements `probabilities`, and perhaps `convert`. Both get bare trees in the
-    finder's own labels: categories only, no empty elements and no `@` nodes. Other code
-    reaches them through `find_bare_heads` and `find_arcs`, which apply the label maps.
+    A subclass implements `probabilities`, and perhaps `arc_choices`. Both get bare trees in
+    the finder's own labels: categories only, no empty elements and no `@` nodes. Other code
+    calls `find_bare_heads` and `find_arcs`, which apply the label maps and the scheme.
     """
 
     label_maps: tuple[LabelMap, ...] = ()
     """They lead from a treebank's labels to the finder's own, in this order."""
+    scheme: Scheme | None = None
+    """Rules that heads and arcs obey whatever the model says. It reads the treebank's labels."""
 
     @abstractmethod
     def probabilities(self, bare: Forest) -> Floats:
@@ -42,7 +46,11 @@ class Finder(ABC):
         return False
 
     def convert(self, bare: Forest) -> Arcs:
-        """Give headed trees one dependency tree each."""
+        """Give headed trees one dependency tree each, under no scheme."""
+        return self.arc_choices(bare).best()
+
+    def arc_choices(self, bare: Forest) -> ArcChoices:
+        """Score the arcs that the words of headed trees may take."""
         remedy = worded(python="Use", command="Use --method percolate, or")
         raise HeadednessError(
             f"This finder has learned no relations. {remedy} a finder such as en_ud."
@@ -67,6 +75,8 @@ def find_bare_heads(bare: Forest, finder: Finder, *, keep_marks: bool = False) -
     belief = np.zeros(0, np.float32)
     if len(branching):
         belief = finder.probabilities(finder.translate(bare))
+        if finder.scheme is not None:
+            belief = finder.scheme.steer_heads(bare, belief)
     probability = np.ones(len(bare.shape), np.float32)
     probability[bare.shape.roots] = np.nan
     probability[branching.children] = belief
@@ -77,4 +87,6 @@ def find_bare_heads(bare: Forest, finder: Finder, *, keep_marks: bool = False) -
 
 def find_arcs(headed: Forest, finder: Finder) -> Arcs:
     """The learned dependencies of bare, headed trees. All conversion goes through here."""
-    return finder.convert(finder.translate(headed))
+    if finder.scheme is None:
+        return finder.convert(finder.translate(headed))
+    return finder.scheme.convert(headed, lambda trees: finder.arc_choices(finder.translate(trees)))

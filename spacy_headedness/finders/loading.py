@@ -1,9 +1,11 @@
 """Find a finder by name or path."""
 
+from copy import copy
 from pathlib import Path
 
 from ..data import DATA
 from ..errors import HeadednessError
+from ..schemes.scheme import load_scheme
 from ..treebanks.decoding import read_text
 from .base import Finder
 from .label_maps import LabelMap
@@ -19,10 +21,11 @@ _BUNDLED = {
     "collins": DATA / "rules" / "collins.txt",
     "ctb": DATA / "rules" / "ctb.txt",
 }
+_NO_SCHEME = "none"
 CHOICES = f"{', '.join(_BUNDLED)}, a rule file, or a trained pipeline's folder"
 
 
-def load_finder(name: str, label_map: str | None = None) -> Finder:
+def load_finder(name: str, label_map: str | None = None, *, scheme: str | None = None) -> Finder:
     path = _BUNDLED.get(name, Path(name))
     if not name or not path.exists():
         raise HeadednessError(f"There is no finder {name!r}. The choices are {CHOICES}.")
@@ -32,7 +35,16 @@ def load_finder(name: str, label_map: str | None = None) -> Finder:
         finder = finder_from_bytes(path.read_bytes(), str(path))
     else:
         finder = RuleFinder(read_text(path), str(path))
-    return with_label_map(finder, label_map)
+    return with_scheme(with_label_map(finder, label_map), scheme)
+
+
+def with_scheme(finder: Finder, name: str | None) -> Finder:
+    """Put a scheme in place of the finder's own. `"none"` removes it, and `None` keeps it."""
+    if name is None:
+        return finder
+    finder = copy(finder)
+    finder.scheme = None if name == _NO_SCHEME else load_scheme(name)
+    return finder
 
 
 def with_label_map(finder: Finder, *names: str | None) -> Finder:

@@ -4,6 +4,7 @@ import hashlib
 from typing import Any
 
 from ..errors import HeadednessError, check_format_version
+from ..schemes.scheme import Scheme
 from .base import Finder
 from .label_maps import LabelMap
 from .rules import RuleFinder
@@ -20,6 +21,8 @@ def finder_to_bytes(finder: Finder, *, compact: bool = False) -> bytes:
 
     maps = [label_map.text for label_map in finder.label_maps]
     stored: dict[str, Any] = {"version": FORMAT_VERSION, "label_maps": maps}
+    if finder.scheme is not None:
+        stored["scheme"] = finder.scheme.text
     if isinstance(finder, RuleFinder):
         stored["rules"] = finder.text
     else:
@@ -46,6 +49,7 @@ def finder_from_bytes(data: bytes, source: str) -> Finder:
             else LearnedFinder.from_dict(stored)
         )
         finder.label_maps = tuple(LabelMap(text, source) for text in stored["label_maps"])
+        finder.scheme = Scheme(stored["scheme"], source) if "scheme" in stored else None
     except HeadednessError as error:
         raise HeadednessError(error.problem, error.source or source, error.line) from None
     except (ValueError, LookupError, TypeError, AttributeError) as error:

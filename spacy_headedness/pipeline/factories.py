@@ -16,6 +16,7 @@ from .callers import is_inside
     default_config={
         "finder": None,
         "label_map": None,
+        "scheme": None,
         "model": None,
         "converter": None,
         "set_dependencies": False,
@@ -40,12 +41,13 @@ def make_constituent_heads(
     set_dependencies: bool,
     overwrite: bool,
     scorer: Callable | None,  # type: ignore[type-arg]
+    scheme: str | None = None,
 ) -> Any:
     from .heads import ConstituentHeads, FinderSettings
 
     pipe = ConstituentHeads(
         nlp.vocab,
-        FinderSettings(nlp.lang, finder, label_map, model, converter),
+        FinderSettings(nlp.lang, finder, label_map, model, converter, scheme),
         name,
         set_dependencies=set_dependencies,
         overwrite=overwrite,

@@ -7,6 +7,7 @@ from typing import Any
 
 from spacy.language import Language
 from spacy.tokens import Doc
+from spacy.training import Example
 from spacy.vocab import Vocab
 from thinc.api import noop
 
@@ -20,15 +21,18 @@ from ..finders.loading import (
     FINDER_FILE,
     load_finder,
     with_label_map,
+    with_scheme,
 )
 from ..finders.storage import finder_from_bytes, finder_to_bytes
 from ..ml.layers import AnyModel
 from ..treebanks.output import write_bytes
 from .benepar.charts import parses_from_benepar
 from .callers import is_inside
+from .corpus import gold_from_docs
 from .dependencies import DocArcs
 from .hooks import register_extensions
 from .learning import LearningPipe
+from .noun_chunks import install_noun_chunks
 from .origins import Origin, overridden, save_origin
 from .storage import BENEPAR_KEY, Parse, has_parse, parses_in, read_trees, store, with_trees
 
@@ -40,12 +44,16 @@ class FinderSettings:
     label_map: str | None
     model: AnyModel | None
     converter: AnyModel | None
+    scheme: str | None = None
 
     @property
     def origin(self) -> Origin:
-        return {"finder": self.finder, "label_map": self.label_map}
+        return {"finder": self.finder, "label_map": self.label_map, "scheme": self.scheme}
 
     def build(self) -> Finder:
+        return with_scheme(self._build_with_own_scheme(), self.scheme)
+
+    def _build_with_own_scheme(self) -> Finder:
         if self.model is not None:
             if self.finder is not None:
                 raise HeadednessError(
@@ -121,6 +129,16 @@ class ConstituentHeads(LearningPipe):
                 if self.set_dependencies and parses:
                     DocArcs(doc, parses).write_to_doc()
 
+    def update(self, examples: Iterable[Example], **options: Any) -> dict[str, float]:
+        """A finder that learns other relations loses a scheme that the config did not ask for."""
+        examples, finder = list(examples), self.load()
+        losses = super().update(examples, **options)
+        if finder.scheme is not None and self._settings.scheme is None and self.is_trainable:
+            arcs = gold_from_docs(example.reference for example in examples).arcs
+            if arcs is not None and not finder.scheme.has_relations(arcs.relation):
+                finder.scheme = None
+        return losses
+
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
         return finder_to_bytes(self.load())
 
@@ -142,11 +160,15 @@ class ConstituentHeads(LearningPipe):
             if replaced["label_map"] is not None:
                 finder = finder.with_label_maps(*finder.label_maps[1:])
             finder = with_label_map(finder, self._settings.label_map)
+        if "scheme" in replaced:
+            finder = with_scheme(finder, self._settings.scheme)
         self._use(finder)
         return self
 
     def _use(self, finder: Finder) -> Finder:
         self._finder = finder
+        if self.set_dependencies:
+            install_noun_chunks(self.vocab, finder.scheme)
         learner = self._learner()
         self.model = noop() if learner is None else learner.model
         return finder

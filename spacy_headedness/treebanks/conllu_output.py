@@ -1,18 +1,54 @@
 """Write CoNLL-U."""
 
-from collections.abc import Sequence
-from functools import cache, lru_cache
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from ..data import DATA
 from ..trees.arcs import Arcs
 from ..trees.arrays import Strings, intern, string_array
 from ..trees.forest import Forest
+from .upos import universal_tag, word_kinds
+
+_NOT_IN_IDS = re.compile(r"[\s/]+")
+_SPACES = re.compile(r"\s{2,}")
 
 
-def header(sentence_id: int, text: str) -> str:
+def write_conllu(bare: Forest, arcs: Arcs, ids: Iterable[int | str]) -> list[str]:
+    """Write each tree as one sentence, whose text is its words with spaces between them."""
+    if arcs.upos is not None:
+        bare = replace(bare, words=[x if x.isascii() else valid_form(x) for x in bare.words])
+    return format_conllu(bare, arcs, headers_of(bare, ids))
+
+
+def headers_of(bare: Forest, ids: Iterable[int | str]) -> list[str]:
+    return list(map(header, ids, map(" ".join, bare.words_by_tree())))
+
+
+def header(sentence_id: int | str, text: str) -> str:
+    """UD allows no space in an id, and keeps the slash for parallel treebanks."""
+    if isinstance(sentence_id, str):
+        sentence_id = _NOT_IN_IDS.sub("_", sentence_id)
     return f"# sent_id = {sentence_id}\n# text = {text}\n"
+
+
+def mark_documents(
+    sentences: Sequence[str], documents: Sequence[str | None], previous: str | None
+) -> list[str]:
+    """Put `# newdoc` before each sentence that lies in another document than the one before."""
+    marked = list(sentences)
+    for index, document in enumerate(documents):
+        if document != previous:
+            name = "" if document is None else f" id = {' '.join(document.split())}"
+            marked[index], previous = f"# newdoc{name}\n{marked[index]}", document
+    return marked
+
+
+def valid_form(word: str) -> str:
+    """Spell a word as the UD validator demands: in NFC, and with no stray space."""
+    return unicodedata.normalize("NFC", _SPACES.sub(" ", word).strip()) or "_"
 
 
 def format_conllu(
@@ -21,6 +57,9 @@ def format_conllu(
     headers: Sequence[str],
     forms: Sequence[str] | None = None,
     misc: Sequence[str] | None = None,
+    *,
+    lemmas: Sequence[str] | None = None,
+    features: Sequence[str] | None = None,
 ) -> list[str]:
     """Write each sentence with its comments and its closing blank line."""
     sentences = bare.shape.sentences
@@ -29,10 +68,10 @@ def format_conllu(
     columns = zip(
         numbers[sentences.position + 1].tolist(),
         forms or bare.token_words.tolist(),
-        blank,
-        universal_tags(bare, arcs.relation).tolist(),
+        lemmas or blank,
+        (universal_tags(bare, arcs.relation) if arcs.upos is None else arcs.upos).tolist(),
         bare.token_tags.tolist(),
-        blank,
+        features or blank,
         numbers[arcs.in_sentences(bare)].tolist(),
         arcs.relation.tolist(),
         blank,
@@ -44,29 +83,9 @@ def format_conllu(
 
 
 def universal_tags(bare: Forest, relation: Strings) -> Strings:
-    """Each token's UPOS, by its tag and its relation."""
+    """Each token's UPOS, by its tag, its word and its relation."""
+    kinds, kind_ids = word_kinds(bare)
     relations, relation_ids = intern(relation.tolist())
-    pairs = bare.label[bare.shape.leaves] * len(relations) + relation_ids
-    distinct, ids = np.unique(pairs, return_inverse=True)
-    found = [
-        _universal_tag(bare.labels[tag], relations[index].partition(":")[0])
-        for tag, index in (divmod(pair, len(relations)) for pair in distinct.tolist())
-    ]
-    return string_array(found)[ids]
-
-
-@lru_cache(maxsize=1 << 14)
-def _universal_tag(tag: str, relation: str) -> str:
-    table = _universal_tag_table()
-    patterns = [tag, *(tag[:size] + "*" for size in range(min(len(tag), 4), 0, -1))]
-    keys = [key for pattern in patterns for key in (f"{pattern}/{relation}", pattern)]
-    # A tag such as VBZ has an entry of its own and is refined through its family.
-    keys.sort(key=lambda key: not key.endswith(f"/{relation}"))
-    return next((table[key] for key in keys if key in table), "X")
-
-
-@cache
-def _universal_tag_table() -> dict[str, str]:
-    lines = (DATA / "upos.txt").read_text("utf-8").splitlines()
-    rows = [line.split() for line in lines if line and not line.startswith("%")]
-    return {key: upos for upos, *keys in rows for key in [upos, *keys]}
+    distinct, ids = np.unique(kind_ids * len(relations) + relation_ids, return_inverse=True)
+    pairs = (divmod(pair, len(relations)) for pair in distinct.tolist())
+    return string_array([universal_tag(kinds[k], relations[r]) for k, r in pairs])[ids]

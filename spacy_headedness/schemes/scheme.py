@@ -1,0 +1,64 @@
+"""A scheme: the rules that a finder's heads and arcs obey, whatever its model says."""
+
+from collections.abc import Callable, Iterable
+from functools import lru_cache
+from pathlib import Path
+
+import numpy as np
+
+from ..data import DATA
+from ..errors import HeadednessError
+from ..treebanks.decoding import read_text
+from ..trees.arc_choices import ArcChoices
+from ..trees.arcs import Arcs
+from ..trees.arrays import Floats, string_array
+from ..trees.forest import Forest
+from .decoding import UNSCORED, decode
+from .pieces import Pieces, steer_heads
+from .rules import read_rules
+from .tables import RuleTables
+
+_SCORE_LIMIT = 1e6
+
+
+class Scheme:
+    def __init__(self, text: str, source: str):
+        self.text = text
+        self.rules = read_rules(text, source)
+
+    def has_relations(self, names: Iterable[str]) -> bool:
+        return all(name.lower() in self.rules.relations for name in set(names))
+
+    def steer_heads(self, bare: Forest, belief: Floats) -> Floats:
+        """Correct a finder's belief in each row of `bare.shape.branching`."""
+        return steer_heads(self.rules, bare, belief)
+
+    def convert(self, headed: Forest, choose: Callable[[Forest], ArcChoices]) -> Arcs:
+        """Give bare, headed trees the arcs that `choose` likes best, as far as they are valid."""
+        if not len(headed):
+            return Arcs(np.zeros(0, np.intp), string_array([]), string_array([]))
+        pieces = Pieces(self.rules, headed)
+        choices = choose(pieces.forest)
+        tables = _tables(self, tuple(choices.relations))
+        scores = np.full((len(choices.chosen), len(tables.names)), UNSCORED, np.float32)
+        # `fmin` also replaces NaN, so that even a model that has diverged gives valid trees.
+        known = np.fmin(choices.relation_scores(choices.chosen), _SCORE_LIMIT)
+        np.maximum(known, -_SCORE_LIMIT, out=scores[:, : len(choices.relations)])
+        joined = pieces.join(choices.governor[choices.chosen], scores, tables.names)
+        return decode(tables, headed, *joined)
+
+
+def load_scheme(name: str) -> Scheme:
+    """Read a bundled scheme by its name, or a file."""
+    bundled = {path.stem: path for path in sorted((DATA / "schemes").glob("*.txt"))}
+    path = bundled.get(name, Path(name))
+    if not path.is_file():
+        raise HeadednessError(
+            f"There is no scheme {name!r}. The choices are {', '.join(bundled)}, none, or a file."
+        )
+    return Scheme(read_text(path), str(path))
+
+
+@lru_cache(maxsize=8)
+def _tables(scheme: Scheme, relations: tuple[str, ...]) -> RuleTables:
+    return RuleTables(scheme.rules, relations)
