@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from itertools import accumulate
 
-from ..trees.labels import is_invisible, unescape
+from ..trees.labels import SLASHED_MARKS, is_invisible, unescape
 
 _DOUBLE_QUOTES = re.compile("``|''|[“”„«»]")
 _VARIANTS = str.maketrans(
@@ -24,6 +24,7 @@ def spelling(word: str) -> str:
     >>> spelling("à_peu_près"), spelling("``"), spelling("-LSB-")
     ('àpeuprès', '"', '(')
     """
+    word = word[1:] if word in SLASHED_MARKS else word
     text = unicodedata.normalize("NFKC", _DOUBLE_QUOTES.sub('"', unescape(word)))
     text = "".join(c for c in text.translate(_VARIANTS) if not is_invisible(c))
     return re.sub("-+", "-", text.replace("_", "")) or "_"

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from ..errors import HeadednessError
-from .batches import MAX_NODES, TOO_LARGE, RawTree
+from .batches import MAX_NODES, TOO_LARGE, RawTree, name_tree
 from .decoding import split_rows
 
 CONLL2012_ROW = re.compile(
@@ -12,7 +12,7 @@ CONLL2012_ROW = re.compile(
     re.MULTILINE,
 )
 
-_INDEX, _WORD, _TAG, _FRAGMENT = 2, 3, 4, 5
+_DOCUMENT, _PART, _INDEX, _WORD, _TAG, _FRAGMENT = range(6)
 
 
 def cut_conll2012(blocks: Iterable[bytes], source: str) -> Iterator[RawTree]:
@@ -75,4 +75,9 @@ def rows_to_brackets(rows: list[tuple[int, bytes]], source: str) -> RawTree:
     if depth:
         return fault("the tree that begins here is never closed. Mend the parse column.")
     text = b"".join(pieces)
-    return source, rows[0][0], text if tops == 1 else b"(TOP%b)" % text
+    first_line, first_row = rows[0]
+    columns = first_row.split()
+    # Parts are annotated apart, so each is a document of its own.
+    document = b"%b_%b" % (columns[_DOCUMENT], columns[_PART].zfill(3))
+    tree = text if tops == 1 else b"(TOP%b)" % text
+    return source, first_line, name_tree(tree, None, document.decode(errors="replace"))

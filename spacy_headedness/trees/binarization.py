@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from .arrays import Ints, coverage, follow, intern, ranges, sums_before
-from .bare import head_strength, spread_heads
+from .bare import head_strength, spread_heads, with_plain_words
 from .delimiters import Delimiters, Side, default_delimiters
 from .forest import Forest
-from .labels import CHAIN_JOINER, category, unescape_all
+from .labels import CHAIN_JOINER, category
 from .order import Order
 
 
@@ -28,13 +28,14 @@ def binarize(
     wide = forest.shape.families.select(forest.shape.families.sizes > 2)
     if not order.needs_heads:
         delimiters = Delimiters()
-    words = [*unescape_all(forest.words), ""]
+    plain = with_plain_words(forest)
+    words = [*plain.words, ""]
     siblings = [
         _Item(node, node, strength, words[word])
         for node, strength, word in zip(
             wide.children.tolist(),
             head_strength(forest)[wide.children].tolist(),
-            forest.word[wide.children].tolist(),
+            plain.word[wide.children].tolist(),
             strict=True,
         )
     ]

@@ -9,9 +9,15 @@ EMPTY_TAG = "-NONE-"
 WRAPPER = "ROOT"
 CHAIN_JOINER = ">>"
 """Joins a collapsed unary chain. The usual `+` and `::` both occur in French labels."""
+LEMMA_SEPARATOR = "\t"
+"""Stands between a leaf's word and its lemma in a forest. Brackets have a space there."""
+FULL_STOP_TAG = "."
+SLASHED_MARKS = frozenset(["/.", "/?", "/-", "/!"])
+"""How OntoNotes ends a spoken sentence. Under any other tag, the slash belongs to the word."""
 
 _WRAPPERS = frozenset(["", "ROOT", "TOP", "VROOT", "S1"])
 _CATEGORY = re.compile(r"-[A-Z]+-|.[^-=|\[]*", re.DOTALL)
+_LEMMA = re.compile(f"{LEMMA_SEPARATOR}.*")
 _ESCAPES = {
     "-LRB-": "(",
     "-RRB-": ")",
@@ -54,14 +60,14 @@ def escape(text: str) -> str:
 
 
 def unescape(word: str) -> str:
-    """Give a leaf as it stood in the text.
+    """Give a leaf's word as it stood in the text, without any lemma.
 
     >>> unescape("-LRB-a-RRB-")
     '(a)'
     """
     for escaped, plain in _ESCAPES.items():
         word = word.replace(escaped, plain)
-    return word
+    return _LEMMA.sub("", word) if LEMMA_SEPARATOR in word else word
 
 
 def unescape_all(words: Sequence[str]) -> list[str]:

@@ -1,0 +1,106 @@
+"""The leaves that are no words: empty elements, traces, ids and markup.
+
+    ( (IP-MAT (CODE <P_12>) (NP-SBJ *con*) (VBD left)) (ID DEMO,.1))
+              markup        a trace        a word      an id
+
+Each tree is judged by itself, and by nothing that binarization or head marks change.
+So the answer is the same after the tree has been written, stored or sent to a worker.
+"""
+
+import re
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from . import families
+from .arrays import Bools, Ints, coverage, follow
+from .forest import Forest
+from .labels import WRAPPER, category
+
+_STARRED = re.compile(r"\*(?:[^*\s]*\*)?(?:[-=]\d+)*")
+_LOOKS_LIKE_MARKUP = re.compile(r"<.*>|\{.*\}")
+_SEARCH_RESULT = "NODE"
+"""The wrapper of a phrase that CorpusSearch has cut out of its sentence."""
+
+_TELLING_TAGS = families.PHRASE | families.MARKUP | families.ID
+_TELLING_LABELS = families.HISTORICAL | families.NOTE
+
+
+class NonWords(NamedTuple):
+    """Each field marks leaves among all nodes."""
+
+    is_empty: Bools
+    """Empty elements and traces, which belong to the syntax."""
+    is_markup: Bools
+    """Ids, markup and notes, which do not."""
+    is_id: Bools
+
+
+def find_non_words(forest: Forest) -> NonWords:
+    shape = forest.shape
+    kinds = np.fromiter(map(families.kinds_of, forest.labels), np.int16)[forest.label]
+    tag_kinds = kinds * shape.is_leaf
+    is_empty = _has(tag_kinds, families.EMPTY)
+    if not (tag_kinds & _TELLING_TAGS | kinds & _TELLING_LABELS).any():  # As in most treebanks.
+        nothing = np.zeros(len(shape), bool)
+        return NonWords(is_empty, nothing, nothing)
+
+    def is_under_root(test: Callable[[str], bool]) -> Bools:
+        return is_top & forest.where_label(test)[shape.roots][shape.tree]
+
+    is_top = _is_child_of_root(forest)
+    is_in_wrapper = is_under_root(lambda x: category(x) in (WRAPPER, _SEARCH_RESULT))
+    has_company = (shape.sentences.sizes > 1)[shape.tree]
+    is_id = _has(tag_kinds, families.ID) & is_in_wrapper & has_company
+    signs = is_id | _has(kinds, families.HISTORICAL)
+    is_historical = np.logical_or.reduceat(signs, shape.roots)[shape.tree]
+
+    notes = np.flatnonzero(_has(kinds, families.NOTE) & is_in_wrapper)
+    is_markup = shape.is_leaf & (coverage(notes, shape.end[notes], len(shape)) > 0)
+    is_markup |= is_historical & _has(tag_kinds, families.HISTORICAL_MARKUP)
+    is_code = _has(tag_kinds, families.MARKUP)
+    is_markup |= is_code & is_under_root(lambda label: label == "")
+    is_markup |= _where_word(forest, is_code, _LOOKS_LIKE_MARKUP.fullmatch)
+
+    may_be_trace = is_historical & shape.is_leaf
+    stars = _has(tag_kinds, families.PHRASE) | may_be_trace & ~_has(kinds, families.STAR_IS_WORD)
+    is_empty |= _where_word(forest, stars, _STARRED.fullmatch)
+    is_empty |= _where_word(forest, may_be_trace & ~_has(kinds, families.ZERO_IS_WORD), "0".__eq__)
+    return NonWords(is_empty & ~is_markup, is_markup, is_id)
+
+
+def is_only_markup(forest: Forest) -> Bools:
+    """Which trees are no sentence at all, like `( (CODE <TEXT>))`."""
+    is_markup = find_non_words(forest).is_markup
+    if not is_markup.any():
+        return np.zeros(len(forest), bool)
+    return ~forest.shape.sentences.max(~is_markup[forest.shape.leaves])
+
+
+def sentence_ids(forest: Forest) -> dict[int, str]:
+    """The id in each tree that has one, by the tree's position."""
+    nodes = np.flatnonzero(find_non_words(forest).is_id)
+    trees = forest.shape.tree[nodes].tolist() if len(nodes) else []
+    return {tree: forest.words[word] for tree, word in zip(trees, forest.word[nodes], strict=True)}
+
+
+def _has(kinds: np.ndarray, kind: int) -> Bools:
+    found: Bools = kinds & kind > 0
+    return found
+
+
+def _is_child_of_root(forest: Forest) -> Bools:
+    """`@` nodes in between do not count."""
+    shape = forest.shape
+    is_passed = forest.is_intermediate & (shape.depth > 0)
+    phrase: Ints = follow(np.where(is_passed, shape.parent, np.arange(len(shape))))
+    return (shape.depth > 0) & (shape.depth[phrase[shape.parent]] == 0)
+
+
+def _where_word(forest: Forest, leaves: Bools, test: Callable[[str], object]) -> Bools:
+    """Those of the leaves whose word passes the test, which runs once for each distinct word."""
+    passes = np.zeros(len(forest.words), bool)
+    for word in np.unique(forest.word[leaves]).tolist():
+        passes[word] = bool(test(forest.words[word]))
+    return leaves & passes[forest.word]
