@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ..errors import HeadednessError
 from ..finders.analysis import Analysis
+from ..treebanks.batches import Batch
 from ..treebanks.gold import Gold
 from ..treebanks.gold_reader import GoldReader
 from ..treebanks.induction import Ambiguous
@@ -62,11 +63,12 @@ def stream_headed(
 ) -> Iterator[Comparison]:
     faults = FaultLog(skip_bad)
     with progress_bar() as progress, heading.auditing() as audit:
-        for batch in read_batches(files, reading, faults):
+        for batch in map(Batch.without_markup, read_batches(files, reading, faults)):
             analysis = heading.analyze(batch.forest)
             audit += analysis.audit()
             found = analysis.trees
-            yield Comparison(batch.numbers, found, rival.analyze(found).trees if rival else None)
+            other = rival.analyze(found).trees if rival else None
+            yield Comparison(batch.sentence_numbers, found, other)
             progress.update(len(found))
     faults.finish()
 

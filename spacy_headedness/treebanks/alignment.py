@@ -78,7 +78,7 @@ def align(
     Only the same text pairs two sentences. Repeats pair by their tokens, and then in order.
     """
     waiting = _Waiting(sentences)
-    for whole in batches:
+    for whole in map(Batch.without_markup, batches):
         is_paired = has_words(whole.forest)[whole.forest.shape.roots]
         leaves = iter(make_bare(whole.forest).words_by_tree())
         governors: list[int] = []

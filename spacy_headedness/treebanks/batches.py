@@ -106,12 +106,10 @@ class Batch:
 
     def refuse_wordless(self) -> "Batch":
         """For work that needs tokens. Trees of markup alone are left out without a fault."""
-        if has_words(self.forest).all():
+        if has_words(self.forest)[self.forest.shape.roots].all():
             return self
         batch = self.without_markup()
         is_good = has_words(batch.forest)[batch.forest.shape.roots]
-        if is_good.all():
-            return batch
         problem = "the tree has only empty elements, and no word. Remove it."
         faults = {
             batch.numbers[i]: HeadednessError(problem, *batch.places[i])
@@ -144,6 +142,11 @@ class Chunk:
     """How many trees of the earlier chunks held markup alone."""
     markup_numbers: list[int] = field(default_factory=list)
     """Which trees of this one do."""
+
+    def sentences(self) -> list[RawTree]:
+        """The trees that are more than markup."""
+        markup = set(self.markup_numbers)
+        return [tree for at, tree in enumerate(self.trees, self.first_number) if at not in markup]
 
     def parse(self) -> Batch:
         good, faults = {}, {}

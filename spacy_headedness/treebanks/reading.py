@@ -87,8 +87,8 @@ def read_in_step(
     path: str, other_path: str, options: ReadOptions = DETECT
 ) -> Iterator[tuple[Forest, Forest]]:
     """Read two versions of the same sentences, in batches of equal size."""
-    others = (tree for chunk in read_chunks([other_path], options) for tree in chunk.trees)
-    for batch in read_batches([path], options):
+    others = (tree for chunk in read_chunks([other_path], options) for tree in chunk.sentences())
+    for batch in map(Batch.without_markup, read_batches([path], options)):
         other = Chunk(1, list(islice(others, len(batch.numbers)))).parse()
         other.report(stop)
         pairs = zip(_words(batch.forest), _words(other.forest), strict=False)
