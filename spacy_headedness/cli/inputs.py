@@ -12,6 +12,7 @@ from ..treebanks.gold import Gold
 from ..treebanks.gold_reader import GoldReader
 from ..treebanks.induction import Ambiguous
 from ..treebanks.reading import ReadOptions, read_batches
+from ..treebanks.supplied_trees import Parser
 from ..trees.forest import Forest
 from .heading import Heading
 from .messages import FaultLog, progress_bar, say
@@ -23,17 +24,22 @@ def stream_gold(
     reading: ReadOptions,
     skip_bad: bool,
     ambiguous: Ambiguous = Ambiguous.MASK,
+    parser: Parser | None = None,
 ) -> Iterator[Gold]:
-    """Read trees with their dependencies or marks, or `.spacy` files, and report the tally."""
-    if all(_is_prepared(Path(file)) for file in files):
+    """Read trees with their dependencies or marks, or `.spacy` files, and report the tally.
+
+    With a parser there are no files of trees: it parses the words of the dependencies.
+    """
+    if files and all(_is_prepared(Path(file)) for file in files):
         from ..pipeline.corpus import read_prepared
 
         yield from read_prepared([Path(file) for file in files])
         return
     faults = FaultLog(skip_bad)
     reader = GoldReader(reading, ambiguous, faults, lambda reason: say(f"Dropped {reason}"))
+    arcs = dependencies or ()
     with progress_bar() as progress:
-        for gold in reader.read(files, dependencies or ()):
+        for gold in reader.read_with_parser(arcs, parser) if parser else reader.read(files, arcs):
             yield gold
             progress.update(len(gold.trees))
     tally = reader.tally

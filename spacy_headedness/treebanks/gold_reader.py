@@ -1,11 +1,11 @@
-"""Read gold heads: from trees with dependencies, or from the marks in the trees."""
+"""Read gold heads: from dependencies with their trees or a parser's, or from head marks."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..errors import HeadednessError
+from ..errors import HeadednessError, worded
 from ..trees.arrays import Bools
 from .alignment import align
 from .batches import Batch, OnFault, stop
@@ -13,6 +13,7 @@ from .conll import Sentence
 from .gold import Gold
 from .induction import Ambiguous, induce
 from .reading import DETECT, Paths, ReadOptions, read_batches, read_sentences
+from .supplied_trees import Parser, supply_trees
 
 
 @dataclass
@@ -45,8 +46,25 @@ class GoldReader:
         if dependencies:
             pairs = align(batches, self._sentences(dependencies), self._drop_unpaired)
             found = (induce(forest, arcs) for forest, arcs in pairs)
+            problem = "no tree has the same text as any of the dependencies. Check both paths."
         else:
             found = (self._from_marks(batch) for batch in batches)
+            how = worded(python="too", command="with --deps")
+            problem = f"the trees have no head marks. Give their dependencies {how}."
+        return self._tallied(found, HeadednessError(problem, str(trees[0])))
+
+    def read_with_parser(self, dependencies: Paths, parser: Parser) -> Iterator[Gold]:
+        pairs = supply_trees(self._sentences(dependencies), parser, self._drop_unpaired)
+        problem = "no phrase of the parser's trees has a single head. Give more sentences."
+        found = (induce(forest, arcs) for forest, arcs in pairs)
+        return self._tallied(found, HeadednessError(problem, str(dependencies[0])))
+
+    def read_all(self, trees: Paths, dependencies: Paths = ()) -> Gold:
+        return Gold.join(list(self.read(trees, dependencies)))
+
+    def _tallied(
+        self, found: Iterable[tuple[Gold, Bools]], if_headless: HeadednessError
+    ) -> Iterator[Gold]:
         has_heads = False
         for whole, is_clear in found:
             has_heads = has_heads or bool(whole.trees.is_head.any())
@@ -58,15 +76,7 @@ class GoldReader:
             self.tally.kept_phrases += int((~masked).sum())
             yield gold
         if not has_heads:
-            problem = (
-                "no tree has the same text as any of the dependencies. Check both paths."
-                if dependencies
-                else "the trees have no head marks. Give their dependencies with --deps."
-            )
-            raise HeadednessError(problem, str(trees[0]))
-
-    def read_all(self, trees: Paths, dependencies: Paths = ()) -> Gold:
-        return Gold.join(list(self.read(trees, dependencies)))
+            raise if_headless
 
     def _sentences(self, paths: Paths) -> Iterator[Sentence]:
         for sentence in read_sentences(paths, self.options):
