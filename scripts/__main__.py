@@ -1,19 +1,24 @@
-"""The commands behind `project.yml`. They are not part of the public interface."""
+"""What `project.yml` needs beyond spaCy and the verbs: splits, and tables of results."""
 
 import warnings
+from itertools import product
 from pathlib import Path
 from typing import Annotated
 
+import srsly
 import typer
+from spacy.util import load_config
 
 from spacy_headedness.cli import run_command
 from spacy_headedness.finders.loading import load_finder
 from spacy_headedness.pipeline.benepar.settings import ParserSettings
+from spacy_headedness.treebanks.gold_reader import GoldReader
+from spacy_headedness.treebanks.output import write_text
 
-from . import bundling
+from . import bundling, splits
 from .alternatives import report_arcs, report_probe
 from .anchors import report_anchors
-from .corpora import PARTS, OpenCorpora, licensed_gold
+from .corpora import PARTS, TREEBANKS, OpenCorpora
 from .genres import report_genres
 from .heads import report_heads
 from .parsing import report_parsing
@@ -34,35 +39,65 @@ def quiet() -> None:
 
 
 @app.command()
-def prepare(treebanks: list[str], work: Work, corpora: Work, verify: int = 1) -> None:
-    for name in treebanks:
-        for part in PARTS:
-            Workspace(work).save_gold(
-                name, part, OpenCorpora(corpora, bool(verify)).gold(name, part)
-            )
-
-
-@app.command()
-def prepare_licensed(
-    name: str, trees: Path, work: Work, deps: Path | None = None, split: str = ""
+def split(
+    treebanks: list[str], work: Work, corpora: Work, verify: int = 1, mctb_deps: Path = Path()
 ) -> None:
-    for part in PARTS if split else ["test"]:
-        Workspace(work).save_gold(name, part, licensed_gold(name, part, trees, deps, split))
+    """Write the train, dev and test files of open treebanks, and of each domain of MCTB."""
+    workspace, source = Workspace(work), OpenCorpora(corpora, bool(verify))
+    for name, part in product(treebanks, PARTS):
+        if name != "mctb":
+            splits.open_part(source, name, part).write(workspace.split(name, part))
+            continue
+        domains = {x: splits.mctb_part(source, mctb_deps, x, part) for x in splits.MCTB_DOMAINS}
+        splits.Part.join(list(domains.values())).write(workspace.split(name, part))
+        for domain, found in domains.items():
+            found.write(workspace.split(f"{name}/{domain}", part))
 
 
 @app.command()
-def train(
-    treebanks: list[str],
-    work: Work,
-    config: Annotated[list[Path], typer.Option()],
-    name: Annotated[str, typer.Option(help="The model's name, if not the config's.")] = "",
+def split_ftb(folder: Path, work: Work) -> None:
+    """Copy the test files out of SPMRL's French folder."""
+    splits.spmrl_test_part(folder).write(Workspace(work).split("ftb", "test"))
+
+
+@app.command()
+def check_licensed(name: str, trees: Path, deps: Path) -> None:
+    """Say which variable to set, if a licensed treebank is not in its place."""
+    splits.check_licensed(name, trees, deps)
+
+
+@app.command()
+def prepare(name: str, work: Work) -> None:
+    """Run the verb `prepare` on each part of a treebank, with dependencies if it has any."""
+    for part in PARTS:
+        trees = Workspace(work).split(name, part)
+        deps = trees.with_suffix(".conll")
+        gold = GoldReader().read_all([trees], [deps] if deps.exists() else [])
+        Workspace(work).save_gold(name, part, gold)
+
+
+@app.command()
+def configure(
+    source: Path,
+    output: Path,
     steps: Steps = 0,
-    gpu: int = -1,
+    treebank: Annotated[str, typer.Option(help="Set the language to this treebank's.")] = "",
 ) -> None:
-    capped = {"training.max_steps": steps, "training.eval_frequency": max(steps - 1, 1)}
-    for treebank in treebanks:
-        for path in config:
-            Workspace(work).train(treebank, path, name or path.stem, capped if steps else {}, gpu)
+    """Copy a training config. `spacy train` itself would take 0 steps to mean no end."""
+    overrides: dict[str, int | str] = {}
+    if steps:
+        overrides |= {"training.max_steps": steps, "training.eval_frequency": max(steps - 1, 1)}
+    if treebank:
+        overrides["nlp.lang"] = TREEBANKS[treebank].lang
+    write_text(output, load_config(source, overrides).to_str())
+
+
+@app.command()
+def require(pipeline: Path, package: str) -> None:
+    """Name a requirement that `spacy package` cannot see behind a late import."""
+    meta = srsly.read_json(pipeline / "meta.json")
+    meta["requirements"] = sorted({*meta.get("requirements", []), package})
+    srsly.write_json(pipeline / "meta.json", meta)
 
 
 @app.command()
@@ -125,14 +160,6 @@ def arcs(work: Work) -> None:
 @app.command()
 def probe(work: Work) -> None:
     report_probe(Workspace(work))
-
-
-@app.command()
-def package(pipeline: Path, name: str, work: Work) -> None:
-    from spacy.cli.package import package
-
-    (work / "packages").mkdir(parents=True, exist_ok=True)
-    package(pipeline, work / "packages", name=name, version="0.1.0", create_wheel=True, force=True)
 
 
 if __name__ == "__main__":

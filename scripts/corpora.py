@@ -1,34 +1,25 @@
-"""The treebanks of the experiments: where their files lie, and how they are split."""
+"""The treebanks of the experiments, and where their files lie."""
 
 import hashlib
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
-import numpy as np
+import srsly
 
-from spacy_headedness.cli.messages import say
 from spacy_headedness.errors import HeadednessError
-from spacy_headedness.treebanks.alignment import align
-from spacy_headedness.treebanks.batches import Batch, stop
+from spacy_headedness.treebanks.batches import stop
 from spacy_headedness.treebanks.conll import Sentence
 from spacy_headedness.treebanks.gold import Gold
 from spacy_headedness.treebanks.gold_reader import GoldReader
-from spacy_headedness.treebanks.induction import Ambiguous, induce
-from spacy_headedness.treebanks.reading import ReadOptions, read_sentences
-from spacy_headedness.treebanks.splits import Split
+from spacy_headedness.treebanks.reading import read_sentences
 
 PARTS = ("train", "dev", "test")
 
-_SEQUOIA_TREES = "sequoia/sequoia-corpus+fct.mrg_strict"
-# `spacy project assets` exits with 0 after a bad download, so the check is made here.
-_MD5 = {
-    "nltk/treebank.zip": "78c24a97940c2504d0ad35dd3f8a560b",
-    "nltk/dependency_treebank.zip": "631e959acaa42eea718daf04c5cdfa76",
-    "nltk/sinica_treebank.zip": "979a905010d475a74475064211cd63c8",
-    _SEQUOIA_TREES: "08fa98ef7dbad4b2a7bc34ee6784ef96",
-}
+_PROJECT = Path(__file__).parent.parent / "project.yml"
+_MASC = "masc/src/main/resources/Propbank"
 
 
 @dataclass(frozen=True)
@@ -46,6 +37,7 @@ TREEBANKS = {
     "sinica": Treebank("Sinica", "zh", "ctb", "sinica-to-ctb"),
     "sequoia-ud": Treebank("Sequoia, UD", "fr", "collins", "ftb-to-ptb"),
     "sequoia-sud": Treebank("Sequoia, SUD", "fr", "collins", "ftb-to-ptb"),
+    "mctb": Treebank("MCTB", "zh", "ctb"),
     "ptb": Treebank("PTB", "en", "collins"),
     "ctb": Treebank("CTB", "zh", "ctb"),
     "ftb": Treebank("FTB", "fr", "collins", "ftb-to-ptb"),
@@ -59,22 +51,8 @@ class OpenCorpora:
     folder: Path
     verify: bool = True
 
-    def gold(self, name: str, part: str) -> Gold:
-        if name == "gum":
-            return self.gum(self.gum_documents(part))
-        if name == "craft":
-            return self._craft(part)
-        if name == "wsj":
-            reader = GoldReader(ReadOptions(split=Split.named(f"wsj-sample:{part}")))
-            paths = [self.path(f"nltk/{x}.zip") for x in ("treebank", "dependency_treebank")]
-            return reader.read_all(paths[:1], paths[1:])
-        if name == "sinica":
-            whole = GoldReader().read_all([self.path("nltk/sinica_treebank.zip")])
-            tenth = np.arange(len(whole.trees)) * 10 // len(whole.trees)
-            return whole.select(np.maximum(tenth - 7, 0) == PARTS.index(part))
-        return self._sequoia(part, is_sud=name == "sequoia-sud")
-
     def path(self, name: str) -> Path:
+        """`spacy project assets` exits with 0 after a bad download, so the check is made here."""
         path = self.folder / name
         if not path.exists():
             raise HeadednessError(
@@ -82,14 +60,26 @@ class OpenCorpora:
                 "spacy project run WORKFLOW . --vars.corpora FOLDER",
                 str(path),
             )
-        if (
-            self.verify
-            and name in _MD5
-            and hashlib.md5(path.read_bytes()).hexdigest() != _MD5[name]
-        ):
+        expected = _checksums().get(name) if self.verify else None
+        if expected and hashlib.md5(path.read_bytes()).hexdigest() != expected:
             problem = "has the wrong checksum. Delete it, and run 'spacy project assets' again."
             raise HeadednessError(problem, str(path))
         return path
+
+    def gold(self, name: str, part: str) -> Gold:
+        """A part of GUM or CRAFT, straight from its files."""
+        return GoldReader().read_all(*self.documents(name, part))
+
+    def documents(self, name: str, part: str) -> tuple[list[Path], list[Path]]:
+        """The files of trees and those of dependencies in a part of GUM or CRAFT."""
+        if name == "gum":
+            return self._gum_files(self.gum_documents(part))
+        assert name == "craft"
+        trees = self.path("craft/structural-annotation/treebank/penn")
+        arcs = self.path("craft/structural-annotation/dependency/conllu")
+        articles = sorted(path.stem for path in trees.glob("*.tree"))
+        chosen = [x for i, x in enumerate(articles) if part_of_tenth(i % 10) == part]
+        return [trees / f"{x}.tree" for x in chosen], [arcs / f"{x}.conllu" for x in chosen]
 
     def gum_documents(self, part: str) -> list[str]:
         """Reddit's documents come without their text, and are left out."""
@@ -98,31 +88,27 @@ class OpenCorpora:
         return sorted(name for name in listed[part] if not name.startswith("GUM_reddit"))
 
     def gum(self, documents: list[str]) -> Gold:
-        return GoldReader().read_all(
+        return GoldReader().read_all(*self._gum_files(documents))
+
+    def masc_trees(self) -> list[Path]:
+        """A full copy of MASC also holds WSJ articles, which are the LDC's and are left out."""
+        names = sorted(path.name for path in self.path(_MASC).glob("*.mrg*"))
+        return [self.path(f"{_MASC}/{name}") for name in names if not name.startswith("wsj_")]
+
+    def _gum_files(self, documents: list[str]) -> tuple[list[Path], list[Path]]:
+        return (
             [self.path(f"gum/const/{name}.ptb") for name in documents],
             [self.path(f"gum/dep/{name}.conllu") for name in documents],
         )
 
-    def _craft(self, part: str) -> Gold:
-        trees = self.path("craft/structural-annotation/treebank/penn")
-        arcs = self.path("craft/structural-annotation/dependency/conllu")
-        articles = sorted(path.stem for path in trees.glob("*.tree"))
-        chosen = [x for i, x in enumerate(articles) if max(i % 10 - 7, 0) == PARTS.index(part)]
-        return GoldReader().read_all(
-            [trees / f"{x}.tree" for x in chosen], [arcs / f"{x}.conllu" for x in chosen]
-        )
 
-    def _sequoia(self, part: str, *, is_sud: bool) -> Gold:
-        """The UD release's split decides, also for SUD."""
-        universal = self.path(f"sequoia/ud/fr_sequoia-ud-{part}.conllu")
-        gold = GoldReader().read_all([self.path(_SEQUOIA_TREES)], [universal])
-        if not is_sud:
-            return gold
-        count = len(gold.trees)
-        batch = Batch(gold.trees, list(range(count)), [(_SEQUOIA_TREES, 0)] * count)
-        surface = sorted(self.path("sequoia/sud").glob("*.conllu"))
-        pairs = align([batch], good_sentences(surface), on_drop=lambda reason: None)
-        return Gold.join([induce(trees, arcs)[0] for trees, arcs in pairs])
+def part_of_tenth(tenth: int) -> str:
+    """Of ten shares of a treebank, eight are for training.
+
+    >>> [part_of_tenth(tenth) for tenth in (0, 7, 8, 9)]
+    ['train', 'train', 'dev', 'test']
+    """
+    return PARTS[max(tenth - 7, 0)]
 
 
 def good_sentences(paths: list[Path]) -> Iterator[Sentence]:
@@ -133,28 +119,10 @@ def good_sentences(paths: list[Path]) -> Iterator[Sentence]:
             yield sentence
 
 
-def licensed_gold(name: str, part: str, trees: Path, deps: Path | None, split: str) -> Gold:
-    """As in the paper, a sentence with an unclear head is not trained on."""
-    for path, what, variable in [(trees, "trees", name), (deps, "dependencies", f"{name}_deps")]:
-        if path is not None and not path.exists():
-            raise HeadednessError(
-                f"is missing. Put the {what} of your {TREEBANKS[name].title} copy there, or name "
-                f"their folder: spacy project run WORKFLOW . --vars.{variable} "
-                "FOLDER. docs/paper.md gives the layouts, and the command for the dependencies.",
-                str(path),
-            )
-    ambiguous = Ambiguous.MASK if part == "test" else Ambiguous.DROP
-    options = ReadOptions(split=Split.named(f"{split}:{part}") if split else None)
-    reader = GoldReader(options, ambiguous, on_fault=lambda fault: say(f"Skipped {fault}"))
-    if name == "ftb":
-        return reader.read_all(*(_spmrl_files(trees, part, kind) for kind in ("ptb", "conll")))
-    return reader.read_all([trees], [deps] if deps else [])
-
-
-def _spmrl_files(folder: Path, part: str, kind: str) -> list[Path]:
-    wanted = f"{part}.French.gold.{kind}"
-    found = sorted(folder.rglob(wanted))[:1]
-    if not found:
-        problem = f"holds no gold/{kind}/{part}/{wanted}. Give the folder FRENCH_SPMRL."
-        raise HeadednessError(problem, str(folder))
-    return found
+@cache
+def _checksums() -> dict[str, str]:
+    return {
+        asset["dest"].removeprefix("assets/corpora/"): asset["checksum"]
+        for asset in srsly.read_yaml(_PROJECT)["assets"]
+        if "checksum" in asset
+    }

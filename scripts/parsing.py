@@ -77,4 +77,5 @@ def _train_and_test(
 
     progress = train_parser(train, trees["dev"], folder, settings, say)
     parsed = parse_trees(load_parser(str(folder / "model-best")), make_bare(trees["test"]))
+    write_text(folder / "test.mrg", "\n".join([*write_brackets(debinarize(parsed)), ""]))
     return count_brackets(trees["test"], debinarize(parsed)), len(progress.dev_scores)

@@ -3,9 +3,6 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
-
-import srsly
 
 from spacy_headedness.cli.messages import say
 from spacy_headedness.cli.reports import Row, markdown_table, to_json
@@ -22,6 +19,10 @@ from .corpora import TREEBANKS
 @dataclass(frozen=True)
 class Workspace:
     root: Path
+
+    def split(self, treebank: str, part: str) -> Path:
+        """The trees of a part, one a line. Its dependencies lie beside them, in `.conll`."""
+        return self.root / "splits" / treebank / f"{part}.mrg"
 
     def data(self, treebank: str, part: str) -> Path:
         return self.root / "corpus" / treebank / f"{part}.spacy"
@@ -49,25 +50,6 @@ class Workspace:
 
     def rules(self, treebank: str) -> Finder:
         return load_finder(TREEBANKS[treebank].rules, TREEBANKS[treebank].rules_map)
-
-    def train(
-        self, treebank: str, config: Path, recipe: str, overrides: Mapping[str, Any], gpu: int
-    ) -> None:
-        from spacy.cli.train import train
-
-        output = self.model(treebank, recipe).parent
-        paths = {f"paths.{part}": str(self.data(treebank, part)) for part in ("train", "dev")}
-        train(
-            config,
-            output,
-            use_gpu=gpu,
-            overrides={"nlp.lang": TREEBANKS[treebank].lang, **paths, **overrides},
-        )
-        if "BertHeads" in config.read_text("utf-8"):
-            # `spacy package` finds no requirement behind an architecture's late import.
-            meta = output / "model-best" / "meta.json"
-            needs = {"requirements": ["spacy-transformers"]}
-            srsly.write_json(meta, srsly.read_json(meta) | needs)
 
     def report(self, name: str, tables: Mapping[str, Sequence[Row]]) -> None:
         """Write `results/NAME.json` and `.md`, and show the tables."""

@@ -2,6 +2,8 @@
 
 import zipfile
 
+from scripts.splits import MCTB_DOMAINS
+
 from .samples import CHINESE, ENGLISH, FRENCH, SINICA, dependencies, rows, unmarked
 
 
@@ -55,6 +57,15 @@ def write_open_corpora(folder):
     _write(folder / "sequoia/sequoia-corpus+fct.mrg_strict", _wrapped(FRENCH))
     surface = [tree.replace("(P sur) (NP=H", "(P=H sur) (NP") for tree in FRENCH]
     _write(folder / "sequoia/sud/all.conllu", dependencies(surface))
+
+
+def write_mctb(folder):
+    """The trees where the assets go, and dependencies as CoreNLP's command leaves them."""
+    trees = CHINESE * 5
+    for domain in MCTB_DOMAINS:
+        name = f"mctb_{domain}.txt"
+        _write(folder / "mctb/data/MCTB_zh" / name, unmarked(f"(TOP {x})" for x in trees))
+        _write(folder / f"mctb-deps/{name}.conllx", dependencies(trees))
 
 
 def write_licensed_corpora(folder):

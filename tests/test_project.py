@@ -1,34 +1,40 @@
 """The workflows of project.yml, end to end on miniature treebanks."""
 
 import json
-import os
 import re
 import shutil
 import subprocess
-import sys
 from functools import partial
 from pathlib import Path
 
 import pytest
 import spacy
 import srsly
-from weasel.cli import run as weasel_run
+from spacy.tokens import Doc
 
-from scripts.__main__ import app
 from spacy_headedness import HeadednessError
+from spacy_headedness.treebanks.spacing import guess_spaces
 
 from .conftest import ROOT
-from .miniature import write_licensed_corpora, write_open_corpora
+from .miniature import write_licensed_corpora
+from .projects import PROJECT, copy_project, run_workflow, spacy_project, tables
+from .samples import ENGLISH, dependencies, rows
 
-PROJECT = srsly.read_yaml(ROOT / "project.yml")
-
-
-def copy_project(folder):
-    shutil.copy(ROOT / "project.yml", folder)
-    for name in ("configs", "scripts"):
-        shutil.copytree(ROOT / name, folder / name)
-    write_open_corpora(folder / "my corpora")
-    return folder
+RELEASED_COMMANDS = """
+    prepare train heads treebank transfer-open adaptation package prepare-ptb train-ptb bert-ptb
+    heads-ptb parse-ptb prepare-ctb train-ctb bert-ctb heads-ctb parse-ctb prepare-ftb
+    prepare-sinica transfer-paper parse-gum bert-sinica train-bundled bundle genres
+    build-pipeline package-pipeline anchors train-arcs train-arcs-bert score-arcs train-probe
+    score-probe
+"""
+RELEASED_WORKFLOWS = """
+    all transfer ptb ctb ptb-bert ctb-bert transfer-licensed parsing-licensed parsing bert
+    models pipeline arcs arcs-bert probe
+"""
+RELEASED_VARIABLES = """
+    corpora verify treebank ptb ptb_deps ptb_split ctb ctb_deps ftb work bundle steps seeds gpu
+    bert bert_cpu arcs_bert probe parser parser_en parser_zh
+"""
 
 
 @pytest.fixture(scope="module")
@@ -37,21 +43,8 @@ def project(tmp_path_factory):
 
 
 @pytest.fixture
-def run(project, monkeypatch):
-    """Run a workflow through Weasel, but its commands in this process, to save their start-up."""
-
-    def run_command(command, capture):
-        app(command[3:], standalone_mode=False)
-
-    monkeypatch.setattr(weasel_run, "run_command", run_command)
-
-    def workflow(name, **variables):
-        variables = {"corpora": "my corpora", "verify": 0, "steps": 3, "seeds": 1} | variables
-        weasel_run.project_run(
-            project, name, overrides={f"vars.{k}": v for k, v in variables.items()}
-        )
-
-    return workflow
+def run(project):
+    return partial(run_workflow, project)
 
 
 @pytest.fixture
@@ -70,33 +63,36 @@ def tiny(project, encoder):
     return parsers | configs | {"bert_cpu": "bert.cfg"}
 
 
-def tables(project, name):
-    assert (project / f"work/results/{name}.md").read_text().startswith("## ")
-    return list(json.loads((project / f"work/results/{name}.json").read_text()).values())
+@pytest.fixture
+def evaluate(project, cli):
+    """The verb's scores on a test set, to check the tables against."""
+
+    def scores(finder, treebank="gum"):
+        test = project / f"work/corpus/{treebank}/test.spacy"
+        return json.loads(cli("evaluate", test, "--finder", finder, "--json").out)
+
+    return scores
 
 
-def spacy_project(folder, *arguments, **settings):
-    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    return subprocess.run(
-        [sys.executable, "-m", "spacy", "project", *arguments],
-        cwd=folder,
-        capture_output=True,
-        text=True,
-        env=os.environ | {"PATH": path} | settings,
-    )
+def column(table, title):
+    return [row[title] for row in table]
 
 
-def test_all(project):
-    variables = ["--vars.corpora", "my corpora", "--vars.verify", "0", "--vars.steps", "3"]
-    result = spacy_project(project, "run", "all", ".", *variables)
-    assert result.returncode == 0, result.stdout + result.stderr
+def test_all(run, project):
+    run("all")
+    assert set(PROJECT["workflows"]["transfer"]) < set(PROJECT["workflows"]["all"])
     heads, _, conversion = tables(project, "heads-gum")
     assert [row["branching"] for row in heads[:2]] == [13 / 15, 1]
     assert [row.get("reconstruction F1") for row in conversion] == [1, 1, 1, 1, None, None]
     rules = [row for row in tables(project, "transfer")[0] if row["source"] == "collins rules"]
     assert [row["PP"] for row in rules] == [0, 1]
-    assert len(tables(project, "adaptation")[0]) == 6
-    assert len(list(project.glob("work/packages/*/dist/*.whl"))) == 2
+    adaptation = tables(project, "adaptation")[0]
+    assert column(adaptation, "sentences") == [10, 50, 200] * 2
+    # The miniature's test sentences are its training sentences.
+    assert column(adaptation, "trained on those alone") == [1] * 6
+    assert column(adaptation, "adapted from en_ud")[:3] == [1] * 3
+    wheels = sorted(path.name.split("-")[0] for path in project.glob("work/packages/*/dist/*.whl"))
+    assert wheels == ["fr_heads_sequoia", "zh_heads_sinica"]
 
 
 def test_git_assets_land_where_the_workflows_look(tmp_path):
@@ -130,8 +126,33 @@ def test_missing_and_damaged_data_say_what_to_do(run):
         run("prepare", verify=1, work="other")
 
 
+def test_the_real_command_starts_each_step(project):
+    variables = ["--vars.corpora", "my corpora", "--vars.verify", "0", "--vars.work", "my work"]
+    result = spacy_project(project, "run", "prepare-sinica", ".", *variables)
+    assert result.returncode == 0, result.stdout + result.stderr
+    assert re.findall(r"Kept (\d+) sentences", result.stderr) == ["16", "2", "2"]
+
+
+def test_released_names_stay():
+    commands = {command["name"] for command in PROJECT["commands"]}
+    assert set(RELEASED_COMMANDS.split()) <= commands
+    assert set(RELEASED_WORKFLOWS.split()) <= set(PROJECT["workflows"])
+    assert set(RELEASED_VARIABLES.split()) <= set(PROJECT["vars"])
+    assert {step for steps in PROJECT["workflows"].values() for step in steps} <= commands
+
+
+def test_single_files_are_pinned_and_none_is_held_out():
+    files = [asset for asset in PROJECT["assets"] if "url" in asset]
+    assert all(re.fullmatch("[0-9a-f]{32}", asset["checksum"]) for asset in files)
+    assert not [x for x in files if re.search("wsj_|ewt-ud-test|MCTB_en|GENTLE", x["url"])]
+    clones = [asset["git"]["repo"] for asset in PROJECT["assets"] if "git" in asset]
+    assert not [repo for repo in clones if re.search("EWT|multi-domain|cunning", repo)]
+
+
 def test_one_treebank_alone(run, project):
     run("treebank", treebank="sinica", work="alone")
+    config = spacy.util.load_config(project / "alone/models/sinica/labels/model-best/config.cfg")
+    assert (config["nlp"]["lang"], config["training"]["max_steps"]) == ("zh", 3)
     assert [path.name for path in project.glob("alone/results/*.md")] == ["heads-sinica.md"]
 
 
@@ -149,23 +170,60 @@ def test_the_licensed_workflows(run, project, tiny):
     assert len((project / "work/parsing/ctb/rules/train.mrg").read_text().splitlines()) == 4
 
 
-def test_the_slow_workflows(run, project, tiny):
-    for workflow in (
-        "parsing",
-        "models",
-        "arcs-bert",
-        "probe",
-        "bert",
-        "transfer",
-        "build-pipeline",
-    ):
-        run(workflow, **tiny, bundle="bundle")
-    assert "(@S " in (project / "work/parsing/gum/learned/train.mrg").read_text()
+def test_parsing(run, project, tiny, cli):
+    run("parsing", **tiny)
+    folder = project / "work/parsing/gum"
+    assert "(@S " in (folder / "learned/train.mrg").read_text()
+    for row in tables(project, "parsing-gum")[0]:
+        parsed = folder / f"{row['heads']}-0/test.mrg"
+        scores = cli("score-brackets", project / "work/splits/gum/test.mrg", parsed, "--json")
+        assert row["F1"] == row["seed 0"] == json.loads(scores.out)["bracket_f"]
+
+
+def test_the_bundled_models(run, project):
+    run("models", bundle="bundle")
     assert "CC BY 3.0" in (project / "bundle/en_clear.md").read_text()
-    sizes = [
-        len(tables(project, x)[0]) for x in ("parsing-gum", "genres", "arcs", "probe", "pipeline")
-    ]
-    assert sizes == [2, 2, 5, 3, 1]
+    genres = tables(project, "genres")[0]
+    found = [(row["genre"], row["sentences"], row["collins"]) for row in genres]
+    assert sorted(found) == [("news", 10, 13 / 15), ("vlog", 10, 13 / 15)]
+
+
+def test_arcs(run, project, tiny, evaluate):
+    run("arcs-bert", **tiny)
+    recipes = ["arcs_selection", "arcs_margin", "arcs_plain", "arcs_bert"]
+    finders = ["en_ud", *(project / f"work/models/gum/{x}/model-best" for x in recipes)]
+    expected = [(scores["dep_uas"], scores["dep_las"]) for scores in map(evaluate, finders)]
+    assert [(row["UAS"], row["LAS"]) for row in tables(project, "arcs")[0]] == expected
+
+
+def test_the_probe(run, project, tiny, evaluate):
+    run("probe", **tiny)
+    probes, heads = tables(project, "probe")
+    assert column(probes, "test set") == ["GUM", "Sequoia, UD", "Sequoia, SUD"]
+    assert column(heads, "rules") == [13 / 15, 6 / 7, 1, 1]
+    for title, recipe in [("depth probe", "probe"), ("GUM labels, mapped", "labels")]:
+        scores = evaluate(project / f"work/models/gum/{recipe}/model-best")
+        assert heads[0][title] == scores["heads_acc"]
+
+
+def test_the_classifier_on_sinica(run, project, tiny, evaluate):
+    run("bert", **tiny)
+    model = project / "work/models/sinica/bert/model-best"
+    row = tables(project, "heads-sinica")[0][-1]
+    assert (row["finder"], row["branching"]) == ("BERT", evaluate(model, "sinica")["heads_acc"])
+    assert "spacy-transformers" in srsly.read_json(model / "meta.json")["requirements"]
+
+
+def test_the_text_pipeline(run, project, tiny):
+    for command in ("prepare", "build-pipeline"):
+        run(command, **tiny)
+    nlp, same = spacy.load(project / "work/pipeline"), []
+    for sentence in map(rows, dependencies(ENGLISH).strip().split("\n\n")):
+        words = [row[1] for row in sentence]
+        starts = [number == 0 for number in range(len(words))]
+        doc = nlp(Doc(nlp.vocab, words, guess_spaces(words), sent_starts=starts))
+        same += [token.tag_ == row[4] for token, row in zip(doc, sentence, strict=True)]
+    assert tables(project, "pipeline")[0][0]["tags"] == pytest.approx(sum(same) / len(same))
 
 
 def test_anchors_on_entity_mentions(run, project, tiny, monkeypatch):
