@@ -1,13 +1,47 @@
-"""The rule that gives any run of words one anchor."""
+"""The rule that gives any run of words one anchor.
+
+A constituent's anchor is its head word. Any other span falls into pieces, each with a top:
+a word whose governor lies outside the span. Where the parser hangs "of bees" on the verb,
+
+    (VP (VBD saw) (NP (DT a) (NN swarm)) (PP (IN of) (NP (NNS bees))))
+
+the span "a swarm of bees" has the tops "swarm" and "bees". Most spans that people mark are
+noun phrases, and what a parser detaches from those comes after the noun. So the first top
+that is a noun wins, or the last noun of a compound.
+"""
+
+import re
+from enum import IntEnum
 
 import numpy as np
 
 from .arcs import ROOT, Arcs, arc_depths, percolate, subtree_sizes
-from .arrays import Groups, Ints, ranges
+from .arrays import Bools, Groups, Ints, ranges
 from .forest import Forest
 from .labels import is_invisible, is_punctuation
 
-_VISIBILITY, _DEPTH, _SIZE = range(3)
+
+class _Column(IntEnum):
+    VISIBILITY = 0
+    """Whether the word is invisible, punctuation, or neither."""
+    TO_PHRASE_HEAD = 1
+    """The distance to its governor by percolation, which keeps every phrase's head on top."""
+    TO_GOVERNOR = 2
+    """The same by the learned arcs, which also join the words of a flat phrase."""
+    IS_NOUN = 3
+    IS_BEFORE_NOUN = 4
+    OPENS_SENTENCE = 5
+    DEPTH = 6
+    SIZE = 7
+
+
+CLAIM_WIDTH = len(_Column)
+
+_INVISIBLE, _PUNCTUATION, _WORD = range(3)
+_OUT_OF_REACH = 1 << 23  # The reducer carries claims as 32-bit floats.
+_NOUN_TAGS = frozenset(["NN", "NNS", "NNP", "NNPS", "PRP", "$"])
+# Chinese, Japanese and Korean put a noun's modifiers before it, so the first noun is no guide.
+_HEAD_FINAL_SCRIPT = re.compile("[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
 
 
 def anchor_claims(headed: Forest, arcs: Arcs | None) -> Ints:
@@ -15,33 +49,77 @@ def anchor_claims(headed: Forest, arcs: Arcs | None) -> Ints:
 
     No row depends on its place in the batch, so sentences can be cut out and joined.
     """
-    governor = percolate(headed)
-    if arcs is not None:
-        # Learned arcs refine percolation only while they keep every phrase's head on top.
-        phrase = headed.shape.parent[headed.projections]
-        is_sibling = (phrase[arcs.governor] == phrase) & (arcs.governor != ROOT)
-        sentence = headed.shape.sentences.group
-        strays = sentence[~is_sibling & (arcs.governor != governor)]
-        governor = np.where(np.isin(sentence, strays), governor, arcs.governor)
-    visibility = [0 if is_invisible(x) else 1 if is_punctuation(x) else 2 for x in headed.words]
-    by_word = np.array(visibility, np.intp)[headed.word[headed.shape.leaves]]
-    return np.stack([by_word, arc_depths(governor), subtree_sizes(governor)], axis=1)
+    shape, leaves = headed.shape, headed.shape.leaves
+    percolated = percolate(headed)
+    governor = percolated if arcs is None else arcs.governor
+    word = headed.word[leaves]
+    is_head_final = np.array([bool(_HEAD_FINAL_SCRIPT.search(x)) for x in headed.words], bool)[word]
+    has_noun_tag = headed.where_label(_NOUN_TAGS.__contains__)[leaves]
+    heads_noun_phrase = headed.is_head[leaves] & (headed.node_labels[shape.parent[leaves]] == "NP")
+
+    claims = np.zeros((len(leaves), CLAIM_WIDTH), np.intp)
+    claims[:, _Column.VISIBILITY] = np.array(list(map(_visibility, headed.words)), np.intp)[word]
+    claims[:, _Column.TO_PHRASE_HEAD] = _distances(percolated)
+    claims[:, _Column.TO_GOVERNOR] = _distances(governor)
+    claims[:, _Column.IS_NOUN] = (has_noun_tag | heads_noun_phrase) & ~is_head_final
+    claims[:-1, _Column.IS_BEFORE_NOUN] = has_noun_tag[:-1] & has_noun_tag[1:]
+    claims[shape.sentences.starts, _Column.OPENS_SENTENCE] = 1
+    claims[shape.sentences.starts - 1, _Column.IS_BEFORE_NOUN] = 0
+    claims[:, _Column.DEPTH] = arc_depths(governor)
+    claims[:, _Column.SIZE] = subtree_sizes(governor)
+    return claims
 
 
 def pick_anchors(claims: Ints, starts: Ints, ends: Ints) -> Ints:
     """The anchor of each half-open run of words. No run may be empty."""
-    words = ranges(starts, ends - starts)
-    spans = Groups(ends - starts)
-    return words[spans.argmax(_strength(claims[words], spans.position))] if len(spans) else words
+    words, spans = ranges(starts, ends - starts), Groups(ends - starts)
+    if not len(spans):
+        return words
+    found, position, length = claims[words].T, spans.position, spans.sizes[spans.group]
+    is_top = _leaves_span(found[_Column.TO_PHRASE_HEAD], position, length)
+    is_free = _leaves_span(found[_Column.TO_GOVERNOR], position, length)
+    is_noun = is_top & is_free & (found[_Column.IS_NOUN] > 0)
+    in_compound = (
+        np.roll(is_noun, -1) & (found[_Column.IS_BEFORE_NOUN] > 0) & (position + 1 < length)
+    )
+    crosses_sentences = spans.max(found[_Column.OPENS_SENTENCE] * position) > 0
+    is_noun &= ~in_compound & ~crosses_sentences[spans.group]
+
+    is_left = np.ones(len(words), bool)
+    for merit in (
+        found[_Column.VISIBILITY],
+        is_top,
+        is_free,
+        is_noun * (length - position),
+        -found[_Column.DEPTH],
+        found[_Column.SIZE],
+        position,
+    ):
+        standing = np.where(is_left, merit, -_OUT_OF_REACH)
+        is_left = standing == spans.max(standing)[spans.group]
+    return words[is_left]
 
 
 def pick_anchor(claims: Ints, start: int, end: int) -> int:
-    """As `pick_anchors` for one run, at a fraction of its fixed cost."""
-    if end - start == 1:
-        return start
-    return start + int(_strength(claims[start:end], np.arange(end - start)).argmax())
+    """As `pick_anchors` for one run. Most have one top, which takes no array work to find."""
+    rows = claims[start:end, : _Column.TO_PHRASE_HEAD + 1].tolist()
+    tops = [
+        word
+        for word, (visibility, distance) in enumerate(rows, start)
+        if visibility == _WORD and not start <= word + distance < end
+    ]
+    if len(tops) == 1:
+        return tops[0]
+    return int(pick_anchors(claims, np.array([start]), np.array([end]))[0])
 
 
-def _strength(claims: Ints, position: Ints) -> Ints:
-    rank = (claims[:, _VISIBILITY] << 32) - (claims[:, _DEPTH] << 16) + claims[:, _SIZE]
-    return (rank << 24) + position
+def _visibility(word: str) -> int:
+    return _INVISIBLE if is_invisible(word) else _PUNCTUATION if is_punctuation(word) else _WORD
+
+
+def _distances(governor: Ints) -> Ints:
+    return np.where(governor == ROOT, _OUT_OF_REACH, governor - np.arange(len(governor)))
+
+
+def _leaves_span(distance: Ints, position: Ints, length: Ints) -> Bools:
+    return (position + distance < 0) | (position + distance >= length)
