@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from spacy_headedness.finders.loading import load_finder
-from spacy_headedness.ml.sibling_arcs import Candidates, choose_governors
+from spacy_headedness.ml.sibling_arcs import sibling_candidates
 from spacy_headedness.treebanks.conll import cut_conll
 from spacy_headedness.treebanks.reversible import reconstruct, write_reversible
 from spacy_headedness.trees.arcs import ROOT, arc_depths, subtree_sizes
@@ -51,12 +51,9 @@ def test_learned_conversion_gives_one_tree_that_agrees_with_the_heads(en_ud, tre
 def test_any_scores_decode_without_a_cycle(size, seed):
     leaves = (f"(W{'=H' * (i == seed % size)} w)" for i in range(size))
     tree = read_brackets(f"(X {''.join(leaves)})")
-    candidates = Candidates(tree, tree.shape.branching)
-    scores = np.random.default_rng(seed).normal(size=len(candidates.governors))
-    governor = np.full(size, ROOT)
-    governor[candidates.dependents] = candidates.governors[
-        choose_governors(candidates, scores, size)
-    ]
+    candidates = sibling_candidates(tree)
+    scores = np.random.default_rng(seed).normal(size=len(candidates.governor))
+    governor = candidates.governor[candidates.decode(scores)]
     assert subtree_sizes(np.where(arc_depths(governor) < 0, ROOT, governor))[seed % size] == size
 
 

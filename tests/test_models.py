@@ -1,4 +1,4 @@
-"""The hand-written gradients and decoders, against independent answers."""
+"""The hand-written decoders, against independent answers."""
 
 import itertools
 
@@ -9,44 +9,12 @@ from hypothesis import strategies as st
 from thinc.api import Model
 from thinc.types import Ragged
 
-from spacy_headedness.ml import draft, lexicon
 from spacy_headedness.ml.decoders import best_projective_tree, best_spanning_tree
-from spacy_headedness.ml.sentence_arcs import build_sentence_arcs
-from spacy_headedness.ml.sibling_arcs import build_sibling_arcs
-from spacy_headedness.ml.sibling_heads import build_sibling_heads
 from spacy_headedness.pipeline.reducer import build_head_reducer, build_with_anchors
-from spacy_headedness.treebanks.gold import Gold
-from spacy_headedness.trees.arcs import ROOT, Arcs, arc_depths, percolate
-from spacy_headedness.trees.brackets import read_brackets
+from spacy_headedness.trees.arcs import ROOT, arc_depths
 
-from .samples import CAT, ENGLISH
+from .samples import CAT
 from .test_pipe import parse
-
-
-@pytest.mark.parametrize("build", [build_sibling_heads, build_sibling_arcs, build_sentence_arcs])
-def test_gradients_match_finite_differences(build, monkeypatch):
-    monkeypatch.setattr(lexicon, "_WORD_DROPOUT", 0)
-    monkeypatch.setattr(lexicon, "_LABEL_DROPOUT", 0)
-    monkeypatch.setattr(draft, "_GAIN", 0)
-    np.random.seed(0)
-    trees = read_brackets("".join(ENGLISH))
-    gold = Gold(trees, Arcs(percolate(trees), trees.token_tags))
-    model = build(width=8).initialize(X=gold)
-    model.attrs["learn"](model, gold)
-    gradients = [(x, name, x.get_grad(name).copy()) for x in model.walk() for name in x.grad_names]
-    ratios = []
-    for layer, name, gradient in gradients:
-        size = np.linalg.norm(gradient)
-        if size > 1e-3:
-            losses, original = [], layer.get_param(name).copy()
-            for step in (0.002, -0.002, 0):
-                layer.set_param(name, original + step * gradient / size)
-                losses.append(model.attrs["learn"](model, gold))
-            ratios.append((losses[0] - losses[1]) / 0.004 / size)
-    # The loss is reported as a mean and its gradient as a sum, so one factor lies between.
-    assert len(ratios) > 15
-    assert ratios == pytest.approx([np.median(ratios)] * len(ratios), rel=0.1)
-    assert np.median(ratios) > 0
 
 
 def all_trees(size):

@@ -3,34 +3,30 @@
 from collections.abc import Container
 from typing import Any
 
-import numpy as np
-from thinc.api import Model
-
-from ..errors import HeadednessError
-from ..ml.layers import CPU, AnyModel, no_backprop
+from ..ml.arc_scorer import relation_names
+from ..ml.finder_model import FinderGradient, FinderScores, finder_loss, finder_model
+from ..ml.layers import AnyModel
 from ..ml.stored_models import model_from_dict, model_to_dict
 from ..treebanks.gold import Gold
-from ..trees.arcs import Arcs
+from ..trees.arc_choices import ArcChoices
 from ..trees.arrays import Floats
 from ..trees.forest import Forest
-from .base import Finder, find_bare_heads
+from .base import Finder
 
 
 class LearnedFinder(Finder):
     def __init__(
         self, heads: AnyModel, converter: AnyModel | None = None, *, trains_heads: bool = True
     ):
-        self.trains_heads = trains_heads
-        self.heads = heads
-        self.converter = converter
-        parts = [heads] if converter is None else [heads, converter]
-        for part in parts:
-            if "learn" not in part.attrs:
-                raise HeadednessError(
-                    f"The architecture {part.name!r} is not one for heads or arcs. "
-                    "Use one such as spacy_headedness.SiblingHeads.v1."
-                )
-        self.model: AnyModel = Model("headedness", _forward, layers=parts, ops=CPU)
+        self.model = finder_model(heads, converter, trains_heads=trains_heads)
+
+    @property
+    def heads(self) -> AnyModel:
+        return self.model.get_ref("heads")
+
+    @property
+    def converter(self) -> AnyModel | None:
+        return self.model.maybe_get_ref("converter")
 
     @property
     def known_labels(self) -> Container[str] | None:
@@ -38,40 +34,45 @@ class LearnedFinder(Finder):
         return None if lexicon is None else set(lexicon["labels"])
 
     @property
+    def relations(self) -> list[str]:
+        """Those that the converter can give, besides the root's."""
+        return [] if self.converter is None else relation_names(self.converter)
+
+    @property
     def can_convert(self) -> bool:
         return self.converter is not None
 
     def probabilities(self, bare: Forest) -> Floats:
-        return np.asarray(self.model.predict(bare))
+        return bare.shape.branching.softmax(self.heads.predict(bare).score)
 
-    def convert(self, bare: Forest) -> Arcs:
+    def arc_choices(self, bare: Forest) -> ArcChoices:
         if self.converter is None:
-            return super().convert(bare)
-        arcs: Arcs = self.converter.predict(bare)
-        return arcs
+            return super().arc_choices(bare)
+        choices: ArcChoices = self.converter.predict(bare)
+        return choices
 
     def initialize(self, gold: Gold) -> None:
         """Make room for the labels and words of the data. Nothing learned is lost."""
-        is_untrained = self.converter and not self.converter.attrs["lexicon"]["labels"]
-        if is_untrained and len(gold.trees) and gold.arcs is None:
+        converter, translated = self.converter, self._translated(gold)
+        if self.model.attrs["trains_heads"]:
+            self.heads.initialize(X=translated)
+        if converter is None:
+            return
+        if not converter.attrs["lexicon"]["labels"] and len(gold.trees) and gold.arcs is None:
             # It would learn nothing from these trees, and then give arbitrary arcs.
-            self.converter = None
-            self.model.layers.pop()
-        for part in self.model.layers:
-            if self.trains_heads or part is not self.heads:
-                part.initialize(X=self._translated(gold))
+            self.model.remove_node(converter)
+        else:
+            converter.initialize(X=translated)
+
+    def loss(self, scores: FinderScores, gold: Gold) -> tuple[float, FinderGradient]:
+        """The loss of what `model` gave for the gold's trees, and its gradient."""
+        return finder_loss(self.model, scores, gold)
 
     def learn(self, gold: Gold) -> float:
         """Collect gradients for one batch, and return the loss."""
-        if not len(gold.bare.shape.branching):
-            return 0.0
-        loss = 0.0
-        if self.trains_heads:
-            loss += float(self.heads.attrs["learn"](self.heads, self._translated(gold)))
-        if self.converter is not None and gold.arcs is not None:
-            # Masked phrases get the heads that the converter will meet in use.
-            headed = self.translate(find_bare_heads(gold.bare, self, keep_marks=True))
-            loss += self.converter.attrs["learn"](self.converter, Gold(headed, gold.arcs))
+        scores, backprop = self.model.begin_update(self.translate(gold.bare))
+        loss, gradient = self.loss(scores, gold)
+        backprop(gradient)
         return loss
 
     def _translated(self, gold: Gold) -> Gold:
@@ -84,7 +85,3 @@ class LearnedFinder(Finder):
     @classmethod
     def from_dict(cls, stored: dict[str, Any]) -> "LearnedFinder":
         return cls(*map(model_from_dict, stored["models"]))
-
-
-def _forward(model: AnyModel, bare: Forest, is_train: bool) -> tuple[Floats, Any]:
-    return model.layers[0].predict(bare), no_backprop

@@ -10,11 +10,11 @@ from ..treebanks.gold import Gold
 from ..trees.arrays import Floats, Groups
 from ..trees.configurations import Configuration, configurations
 from ..trees.forest import Forest
-from .layers import CPU, AnyModel, Backprop, activate, choice_loss, dense, no_backprop
-from .targets import head_targets
+from .layers import CPU, AnyModel, Backprop, activate, after_prediction, dense
+from .losses import UNREACHABLE, classifier_loss
+from .outputs import ChildScores
 
 _PREDICT_BATCH = 64
-_UNREACHABLE = -1e4
 
 
 def build_bert_heads(
@@ -29,17 +29,29 @@ def build_bert_heads(
     max_length: Where the input is cut. It is also the number of classes.
     bfloat16: Compute in that precision on a CPU, which on recent ones is much faster.
     """
-    recipe = {"@architectures": "spacy_headedness.BertHeads.v1", **locals()}
+    recipe = {
+        "@architectures": "spacy_headedness.BertHeads.v1",
+        "name": name,
+        "hidden_width": hidden_width,
+        "dropout": dropout,
+        "max_length": max_length,
+        "bfloat16": bfloat16,
+    }
     with needs_extra("transformers"):
         from spacy_transformers.layers import TransformerModel
 
-    transformer = TransformerModel(name, _no_spans)
+    refs: dict[str, AnyModel] = {
+        "transformer": TransformerModel(name, _no_spans),
+        "hidden": dense(0, hidden_width),
+        "classes": dense(hidden_width, max_length),
+    }
     return Model(
         "bert_heads",
         _forward,
         init=_init,
-        layers=[transformer, dense(0, hidden_width), dense(hidden_width, max_length)],
-        attrs={"recipe": recipe, "learn": _learn},
+        layers=list(refs.values()),
+        refs=dict(refs),
+        attrs={"recipe": recipe, "loss": classifier_loss},
         ops=CPU,
     )
 
@@ -50,33 +62,30 @@ def _no_spans(docs: Any) -> list[Any]:
 
 
 def _init(model: AnyModel, X: Gold, Y: None = None) -> None:
-    transformer, hidden, _ = model.layers
+    transformer, hidden = model.get_ref("transformer"), model.get_ref("hidden")
     transformer.initialize()
     if not hidden.get_param("W").size:
         fresh = dense(transformer.get_dim("nO"), model.attrs["recipe"]["hidden_width"])
         hidden.set_param("W", fresh.get_param("W"))
 
 
-def _forward(model: AnyModel, bare: Forest, is_train: bool) -> tuple[Floats, Backprop]:
+def _forward(model: AnyModel, bare: Forest, is_train: bool) -> tuple[ChildScores, Backprop]:
     found = configurations(bare)
+    if not is_train:
+        return ChildScores(_score_each_once(model, found)), after_prediction
+    scores, backprop = _score(model, found, is_train=True)
+    return ChildScores(scores), lambda gradient: backprop(gradient.score)
+
+
+def _score_each_once(model: AnyModel, found: list[Configuration]) -> Floats:
+    """Configurations repeat, and those of like length need the least padding."""
     distinct = sorted(set(found), key=lambda item: (len(item[1]), item))
     scores: dict[Configuration, Floats] = {}
     for start in range(0, len(distinct), _PREDICT_BATCH):
         batch = distinct[start : start + _PREDICT_BATCH]
         by_child = _score(model, batch, is_train=False)[0]
         scores.update(zip(batch, np.split(by_child, _children(batch).starts[1:]), strict=True))
-    belief = bare.shape.branching.softmax(np.concatenate([scores[item] for item in found]))
-    return belief, no_backprop
-
-
-def _learn(model: AnyModel, gold: Gold) -> float:
-    answers, weight = head_targets(gold)
-    families = gold.bare.shape.branching
-    weight *= families.position[answers] < model.attrs["recipe"]["max_length"]
-    scores, backprop = _score(model, configurations(gold.bare), is_train=True)
-    loss, d_scores = choice_loss(scores, families, answers, weight / len(families))
-    backprop(d_scores)
-    return loss
+    return np.concatenate([scores[item] for item in found])
 
 
 def _children(batch: list[Configuration]) -> Groups:
@@ -89,13 +98,13 @@ def _score(
     """One score for each child that exists, so that no other class can be chosen."""
     recipe = model.attrs["recipe"]
     first, backprop_bert = _encode(model, batch, is_train)
-    hidden, backprop_hidden = model.layers[1](first, is_train)
+    hidden, backprop_hidden = model.get_ref("hidden")(first, is_train)
     backprop_activation = activate(hidden, recipe["dropout"] * is_train)
-    classes, backprop_classes = model.layers[2](hidden, is_train)
+    classes, backprop_classes = model.get_ref("classes")(hidden, is_train)
     children = _children(batch)
     has_class = children.position < recipe["max_length"]
     cells = children.group[has_class], children.position[has_class]
-    scores = np.full(len(has_class), _UNREACHABLE, np.float32)
+    scores = np.full(len(has_class), UNREACHABLE, np.float32)
     scores[has_class] = classes[cells]
 
     def backprop(d_scores: Floats) -> None:
@@ -110,7 +119,7 @@ def _encode(model: AnyModel, batch: list[Configuration], is_train: bool) -> tupl
     import torch
     from spacy_transformers.data_classes import WordpieceBatch
 
-    transformer: Any = model.layers[0]
+    transformer: Any = model.get_ref("transformer")
     recipe = model.attrs["recipe"]
     # Some vocabularies, such as bert-base-chinese, have no upper-case letters.
     encoded = transformer.tokenizer(
@@ -122,10 +131,9 @@ def _encode(model: AnyModel, batch: list[Configuration], is_train: bool) -> tupl
         return_tensors="np",
     )
     encoded["input_texts"] = [encoded.tokens(row) for row in range(len(batch))]
+    [bert] = transformer.layers
     with torch.autocast("cpu", torch.bfloat16, enabled=recipe["bfloat16"]):
-        output, backprop_output = transformer.layers[0](
-            WordpieceBatch.from_batch_encoding(encoded), is_train
-        )
+        output, backprop_output = bert(WordpieceBatch.from_batch_encoding(encoded), is_train)
     states = output.last_hidden_state
 
     def backprop(d_first: Floats) -> None:

@@ -1,13 +1,37 @@
 """Find the best dependency tree with one root.
 
-`scores[dependent, governor]` is an arc's score, and the diagonal holds each word's
-score for being the root. The result uses the same convention.
+Where all arcs of a sentence are scored, `scores[dependent, governor]` is an arc's score, and
+the diagonal holds each word's score for being the root. The result uses the same convention.
 """
 
 import numpy as np
 
 from ..errors import needs_extra
-from ..trees.arrays import Floats, Ints
+from ..trees.arcs import ROOT
+from ..trees.arrays import Floats, Groups, Ints, follow
+
+
+def best_rows_without_cycles(tokens: Groups, governor: Ints, scores: Floats) -> Ints:
+    """Pick each token's best row of candidates, where the first rows together form trees.
+
+    On each cycle, the token that loses least by it goes back to its first row.
+    """
+    chosen = tokens.argmax(scores)
+    while True:
+        above = np.where(governor[chosen] == ROOT, np.arange(len(tokens)), governor[chosen])
+        reached = follow(above)
+        on_cycle = np.unique(reached[above[reached] != reached])
+        if not len(on_cycle):
+            return chosen
+        movable = on_cycle[chosen[on_cycle] != tokens.starts[on_cycle]]
+        regret = scores[chosen[movable]] - scores[tokens.starts[movable]]
+        opened: set[int] = set()
+        for token in movable[np.argsort(regret, kind="stable")].tolist():
+            if token not in opened:
+                chosen[token] = tokens.starts[token]
+            while token not in opened:
+                opened.add(token)
+                token = int(above[token])
 
 
 def best_spanning_tree(scores: Floats) -> Ints:

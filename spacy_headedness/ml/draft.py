@@ -7,7 +7,7 @@ from thinc.api import Model
 
 from ..trees.arrays import Floats, Ints
 from .layers import CPU, AnyModel, Backprop, add_gradient, weights
-from .lexicon import Features
+from .lexicon import NOTHING, Features
 
 _BITS = 18
 _MIXER = 0x5851F42D4C957F2D
@@ -22,11 +22,7 @@ def draft_scorer(*, context: bool) -> AnyModel:
 
 
 def _forward(model: AnyModel, features: Features, is_train: bool) -> tuple[Floats, Backprop]:
-    slots = np.stack(_conjunctions(features, model.attrs["context"]))
-    slots += np.arange(len(slots))[:, None] << 40
-    slots *= _MIXER
-    slots >>= 64 - _BITS
-    slots &= (1 << _BITS) - 1
+    slots = draft_slots(features, context=model.attrs["context"])
     values = weights(model, "W").take(slots)
     kept: Any = 1.0
     if is_train:
@@ -40,37 +36,60 @@ def _forward(model: AnyModel, features: Features, is_train: bool) -> tuple[Float
     return _GAIN * values.sum(0), backprop
 
 
-def _conjunctions(features: Features, context: bool) -> list[Ints]:
+def draft_slots(features: Features, *, context: bool) -> Ints:
+    """The weight that each conjunction (a row) selects for each child (a column)."""
+    slots = np.stack(list(_conjunctions(features, context).values()))
+    slots += np.arange(len(slots))[:, None] << 40
+    slots *= _MIXER
+    slots >>= 64 - _BITS
+    slots &= (1 << _BITS) - 1
+    return slots
+
+
+def _conjunctions(features: Features, context: bool) -> dict[str, Ints]:
+    """Their order is hashed too, so stored weights depend on it."""
     shape, label = features.shape, features.label
     families = shape.branching
     children, parents, group = families.children, families.parents, families.group
-    own, place = label[children], features.place[children]
+    own = label[children]
     left, right = (side[children] for side in features.siblings)
-    kind = _mix(label[parents][group] << 16 | own)
-    placed = _mix(kind + place)
-    configuration = families.sum(_mix(placed + families.position))[group] + families.position
-    ends = own[families.starts] << 16 | own[families.starts + families.sizes - 1]
-    neighbours = _mix(kind + (label[left] << 16 | label[right]))
-    found = [kind, placed, configuration, neighbours, placed + ends[group]]
+    in_parent = _mix(_pair(label[parents][group], own))
+    placed = _mix(in_parent + features.place[children])
+    between = _mix(in_parent + _pair(label[left], label[right]))
+    configuration = families.sum(_mix(placed + families.position))
+    outer_children = _pair(own[families.starts], own[families.starts + families.sizes - 1])
+    of_labels = {
+        "label and parent": in_parent,
+        "place": placed,
+        "position in the whole configuration": configuration[group] + families.position,
+        "neighbours": between,
+        "place, first and last sibling": placed + outer_children[group],
+    }
     if not context:
-        return found
+        return of_labels
     word = features.word
-    first, last = shape.token_start[children], shape.token_end[children] - 1
-    opening = word[shape.token_start[parents]][group]
-    inside = features.first_child_label << 16 | features.last_child_label
-    return [
-        *found,
-        placed + word[first],
-        placed + word[last],
-        neighbours + word[first],
-        placed + opening,
-        placed + word[shape.token_end[parents] - 1][group],
-        placed + (opening << 16 | word[features.tokens_around(parents)[0]][group]),
-        placed + label[shape.parent[parents]][group],
-        placed + inside[children],
-        placed + (word[first] << 16 | np.where(right < 0, 0, word[shape.token_start[right]])),
-        neighbours + np.where(right < 0, 0, inside[right]),
-    ]
+    first, last = word[shape.token_start[children]], word[shape.token_end[children] - 1]
+    opening, closing = word[shape.token_start[parents]], word[shape.token_end[parents] - 1]
+    before = word[features.tokens_around(parents)[0]]
+    inside = _pair(features.first_child_label, features.last_child_label)
+    next_word = np.where(right < 0, NOTHING, word[shape.token_start[right]])
+    next_inside = np.where(right < 0, NOTHING, inside[right])
+    return of_labels | {
+        "place, first word": placed + first,
+        "place, last word": placed + last,
+        "neighbours, first word": between + first,
+        "place, parent's first word": placed + opening[group],
+        "place, parent's last word": placed + closing[group],
+        "place, parent's first word and the one before": placed + _pair(opening, before)[group],
+        "place, grandparent": placed + label[shape.parent[parents]][group],
+        "place, own first and last child": placed + inside[children],
+        "place, first word and the next sibling's": placed + _pair(first, next_word),
+        "neighbours, next sibling's first and last child": between + next_inside,
+    }
+
+
+def _pair(first: Ints, second: Ints) -> Ints:
+    return first << 16 | second
 
 
 def _mix(values: Ints) -> Ints:

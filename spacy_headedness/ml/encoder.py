@@ -10,49 +10,57 @@ from thinc.api import Model
 from ..trees.arrays import Floats, Groups, Ints
 from ..trees.forest import Forest
 from ..trees.shape import Families
+from .child_features import LABEL_SLOTS, TOKEN_SLOTS, ChildFeatures, Slots, child_features
 from .layers import (
     CPU,
     AnyModel,
     Backprop,
     activate,
+    add_up,
+    after_prediction,
     dense,
     dropout_rate,
-    grow,
+    in_reverse,
+    layers_named,
     scatter,
+    slot_rows,
+    slot_table,
     sum_groups,
     table,
 )
-from .lexicon import Features, Lexicon, id_count
-from .tokens import distinct_tokens, token_embedding
+from .lexicon import LENGTHS, PLACES, Features, Lexicon, id_count
+from .tokens import distinct_tokens, token_embedding, token_width
 
-BLOCK_ROWS = 4096
+_BLOCK_ROWS = 4096
 """How many children to encode at once, so that their vectors stay in the cache."""
 
-_LABEL_SLOTS, _CHILD_TOKEN_SLOTS, _PHRASE_TOKEN_SLOTS = 8, 3, 3
-_PLACES, _LENGTHS = 128, 8
 _TOKEN_WIDTH = 48
 
 
-def sibling_encoder(width: int, depth: int, *, context: bool, reads_heads: bool) -> AnyModel:
-    """Without `context`, only the labels of the phrase and its children are read."""
-    refs = {"labels": table(width), "places": table(width, _PLACES * (_LENGTHS if context else 1))}
+def sibling_encoder(
+    width: int, depth: int, *, context: bool, reads_heads: bool, vectors: str | None = None
+) -> AnyModel:
+    """Maps the arguments of `child_features` to a row for each child."""
+    refs = {
+        "labels": slot_table(width, LABEL_SLOTS),
+        "places": table(width, 2 * PLACES * (LENGTHS if context else 1)),
+    }
     if context:
-        refs["tokens"] = token_embedding(_TOKEN_WIDTH)
-        refs["slots"] = dense(_TOKEN_WIDTH, width * (_CHILD_TOKEN_SLOTS + _PHRASE_TOKEN_SLOTS), 0.5)
-    blocks = [_block(width) for _ in range(depth)]
+        refs["tokens"] = token_embedding(_TOKEN_WIDTH, vectors)
+        refs["slots"] = dense(token_width(_TOKEN_WIDTH, vectors), width * len(TOKEN_SLOTS), 0.5)
     return Model(
         "sibling_encoder",
         _forward,
         init=_init,
-        layers=[*refs.values(), *blocks],
+        layers=[*refs.values(), *(_block(width) for _ in range(depth))],
         refs=dict(refs),
-        attrs={"context": context, "reads_heads": reads_heads, "depth": depth, "dropout_rate": 0.0},
+        attrs={"context": context, "reads_heads": reads_heads, "dropout_rate": 0.0},
         ops=CPU,
     )
 
 
 def _init(model: AnyModel, X: Lexicon, Y: None = None) -> None:
-    grow(model.get_ref("labels"), "E", _LABEL_SLOTS * id_count(X, "labels"))
+    model.get_ref("labels").initialize(id_count(X, "labels"))
     if model.attrs["context"]:
         model.get_ref("tokens").initialize(X)
 
@@ -60,109 +68,87 @@ def _init(model: AnyModel, X: Lexicon, Y: None = None) -> None:
 def _forward(
     model: AnyModel, inputs: tuple[Features, Families, Forest], is_train: bool
 ) -> tuple[Floats, Backprop]:
-    """The forest supplies the heads, final or draft, that lead down to each head word."""
     features, families, headed = inputs
-    vectors, backprop_embed = _embed(model, features, families, headed, is_train)
-    backprops = [backprop_embed, activate(vectors, dropout_rate(model, is_train))]
-    for block in model.layers[len(model.layers) - model.attrs["depth"] :]:
-        vectors, backprop_block = block((vectors, families), is_train)
+    if is_train or not len(families):
+        return _encode(model, features, families, headed)
+    blocks = [_encode(model, features, x, headed)[0] for x in families.blocks(_BLOCK_ROWS)]
+    return np.concatenate(blocks), after_prediction
+
+
+def _encode(
+    model: AnyModel, features: Features, families: Families, headed: Forest
+) -> tuple[Floats, Backprop]:
+    context, reads_heads = model.attrs["context"], model.attrs["reads_heads"]
+    found = child_features(features, families, headed, context=context, reads_heads=reads_heads)
+    vectors, backprop_embed = _embed(model, features, families, found)
+    backprops = [backprop_embed, activate(vectors, dropout_rate(model, features.is_train))]
+    for block in layers_named(model, "siblings"):
+        vectors, backprop_block = block((vectors, families), features.is_train)
         backprops.append(backprop_block)
-
-    def backprop(gradient: Floats) -> None:
-        for step in reversed(backprops):
-            gradient = step(gradient)
-
-    return vectors, backprop
+    return vectors, in_reverse(backprops)
 
 
 def _embed(
-    model: AnyModel, features: Features, families: Families, headed: Forest, is_train: bool
+    model: AnyModel, features: Features, families: Families, found: ChildFeatures
 ) -> tuple[Floats, Backprop]:
-    shape, label = features.shape, features.label
-    children, parents = families.children, families.parents
-    place = features.place[children] * 2 + (headed.is_head[children] & model.attrs["reads_heads"])
-    child_labels, phrase_labels = [label[children]], [label[parents]]
+    """For each child, the sum of a vector for each of its slots and of its phrase's."""
+    is_train, labels = features.is_train, model.get_ref("labels")
+    vectors, backprop_own = add_up(
+        [labels(found.child.labels, is_train), model.get_ref("places")(found.place, is_train)]
+    )
+    shared, backprop_shared = labels(found.phrase.labels, is_train)
     if model.attrs["context"]:
-        left, right = (side[parents] for side in features.siblings)
-        length = shape.token_end[children] - shape.token_start[children]
-        place += _PLACES * np.minimum(np.frexp(length)[1] - 1, _LENGTHS - 1)
-        child_labels += [features.first_child_label[children], features.last_child_label[children]]
-        child_labels.append(label[headed.head_child[children]])
-        phrase_labels += [label[shape.parent[parents]], label[left], label[right]]
-
-    labels = model.get_ref("labels")
-    by_child = [model.get_ref("places")(place, is_train)]
-    by_child += [labels(ids * _LABEL_SLOTS + i, is_train) for i, ids in enumerate(child_labels)]
-    by_phrase = [
-        labels(ids * _LABEL_SLOTS + 4 + i, is_train) for i, ids in enumerate(phrase_labels)
-    ]
-    vectors, shared = _total(by_child), _total(by_phrase)
-    backprop_words = None
-    if model.attrs["context"]:
-        head_token = np.append(headed.head_token, -1)
-        tokens = [shape.token_start[children], shape.token_end[children] - 1, head_token[children]]
-        tokens += [*features.tokens_around(parents), head_token[left]]
-        backprop_words = _add_words(model, features, tokens, vectors, shared, is_train)
+        backprop_words = _add_words(model, features, [found.child, found.phrase], [vectors, shared])
     vectors += shared.take(families.group, 0)
 
     def backprop(d_vectors: Floats) -> None:
         d_shared = sum_groups(d_vectors, families)
-        for parts, gradient in [(by_child, d_vectors), (by_phrase, d_shared)]:
-            for _, backprop_part in parts:
-                backprop_part(gradient)
-        if backprop_words:
-            backprop_words([d_vectors] * _CHILD_TOKEN_SLOTS + [d_shared] * _PHRASE_TOKEN_SLOTS)
+        backprop_own(d_vectors)
+        backprop_shared(d_shared)
+        if model.attrs["context"]:
+            backprop_words([d_vectors, d_shared])
 
     return vectors, backprop
 
 
-def _total(parts: list[tuple[Floats, Backprop]]) -> Floats:
-    total = parts[0][0]
-    for part, _ in parts[1:]:
-        total += part
-    return total
-
-
 def _add_words(
-    model: AnyModel,
-    features: Features,
-    tokens: list[Ints],
-    vectors: Floats,
-    shared: Floats,
-    is_train: bool,
+    model: AnyModel, features: Features, slots: list[Slots], totals: list[Floats]
 ) -> Backprop:
-    if model.attrs["reads_heads"] and not is_train:
-        # A converter meets every token, so all blocks of a forest share one projection.
-        if features.projected is None:
-            features.projected = _project(model, features, np.arange(len(features.word)))
-        rows, kind_of, backprop_rows = features.projected
-    else:
-        rows, kind_of, backprop_rows = _project(model, features, np.concatenate(tokens))
-    by_slot = [kind_of[slot] for slot in tokens]
-    ids = [kind * len(tokens) + slot for slot, kind in enumerate(by_slot)]
-    for slot, slot_ids in enumerate(ids):
-        target = vectors if slot < _CHILD_TOKEN_SLOTS else shared
-        target += rows.take(slot_ids, 0)
+    """Add the tokens of each `Slots` to its total, in place.
 
-    def backprop(gradients: list[Floats]) -> None:
-        backprop_rows(scatter(np.concatenate(gradients), np.concatenate(ids), len(rows)))
+    Each kind of token is projected once for all slots, so that a child costs only look-ups.
+    """
+    needed = np.concatenate([tokens for part in slots for tokens in part.tokens.values()])
+    picked, kind_of = distinct_tokens(features, needed)
+    embedded, backprop_tokens = model.get_ref("tokens")((features, picked), features.is_train)
+    projected, backprop_slots = model.get_ref("slots")(embedded, features.is_train)
+    by_slot = projected.reshape(-1, totals[0].shape[1])
+    lookups: list[tuple[int, Ints]] = []
+    for number, part in enumerate(slots):
+        kinds = {slot: kind_of[tokens] for slot, tokens in part.tokens.items()}
+        for rows in slot_rows(TOKEN_SLOTS, kinds):
+            totals[number] += by_slot.take(rows, 0)
+            lookups.append((number, rows))
+
+    def backprop(d_totals: list[Floats]) -> None:
+        d_rows = np.concatenate([d_totals[number] for number, _ in lookups])
+        d_by_slot = scatter(d_rows, np.concatenate([rows for _, rows in lookups]), len(by_slot))
+        backprop_tokens(backprop_slots(d_by_slot.reshape(projected.shape)))
 
     return backprop
 
 
-def _project(model: AnyModel, features: Features, tokens: Ints) -> tuple[Floats, Ints, Backprop]:
-    """One row for each kind of token and each slot, so that a child costs only look-ups."""
-    picked, kind_of = distinct_tokens(features, tokens)
-    embedded, backprop_tokens = model.get_ref("tokens")((features, picked), features.is_train)
-    projected, backprop_slots = model.get_ref("slots")(embedded, features.is_train)
-    rows = projected.reshape(len(picked) * (_CHILD_TOKEN_SLOTS + _PHRASE_TOKEN_SLOTS), -1)
-    return rows, kind_of, lambda d: backprop_tokens(backprop_slots(d.reshape(projected.shape)))
-
-
 def _block(width: int) -> AnyModel:
     """Add to each child what its two neighbours and the whole phrase say."""
-    layers = [dense(3 * width, width), dense(width, width)]
-    return Model("siblings", _block_forward, layers=layers, attrs={"dropout_rate": 0.0}, ops=CPU)
+    refs = {"window": dense(3 * width, width), "phrase": dense(width, width)}
+    return Model(
+        "siblings",
+        _block_forward,
+        layers=list(refs.values()),
+        refs=dict(refs),
+        attrs={"dropout_rate": 0.0},
+        ops=CPU,
+    )
 
 
 def _block_forward(
@@ -175,8 +161,8 @@ def _block_forward(
     window[1:, 0], window[:, 1], window[:-1, 2] = vectors[:-1], vectors, vectors[1:]
     window[firsts, 0] = window[lasts, 2] = 0
     share = (1 / groups.sizes).astype(np.float32)[:, None]
-    change, backprop_window = model.layers[0](window.reshape(count, -1), is_train)
-    whole, backprop_whole = model.layers[1](sum_groups(vectors, groups) * share, is_train)
+    change, backprop_window = model.get_ref("window")(window.reshape(count, 3 * width), is_train)
+    whole, backprop_whole = model.get_ref("phrase")(sum_groups(vectors, groups) * share, is_train)
     change += whole.take(groups.group, 0)
     backprop_activation = activate(change, dropout_rate(model, is_train))
 

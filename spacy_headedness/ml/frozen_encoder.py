@@ -72,11 +72,13 @@ frozen_encoder = lru_cache(maxsize=1)(FrozenEncoder)
 
 def pretrained_words(name: str, layer: int, width: int) -> AnyModel:
     """A trained projection of the encoder's vectors. Only the projection is saved."""
+    projection = dense(0, width)
     return Model(
         "pretrained_words",
         _forward,
         init=_init,
-        layers=[dense(0, width)],
+        layers=[projection],
+        refs={"projection": projection},
         attrs={"encoder": name, "layer": layer},
         ops=CPU,
     )
@@ -87,12 +89,12 @@ def _encoder_of(model: AnyModel) -> FrozenEncoder:
 
 
 def _init(model: AnyModel, X: None = None, Y: None = None) -> None:
-    grow(model.layers[0], "W", _encoder_of(model).width)
+    grow(model.get_ref("projection"), "W", _encoder_of(model).width)
 
 
 def _forward(model: AnyModel, bare: Forest, is_train: bool) -> tuple[Floats, Backprop]:
     vectors = _encoder_of(model)(bare.words_by_tree())
     # At full size they would drown the embeddings that they are added to.
     vectors *= _SCALE
-    projected: tuple[Floats, Backprop] = model.layers[0](vectors, is_train)
+    projected: tuple[Floats, Backprop] = model.get_ref("projection")(vectors, is_train)
     return projected

@@ -1,6 +1,6 @@
-"""Small layers on NumPy's matrix product, which is three times as fast as Thinc's BLIS."""
+"""Small layers that can grow: a trained model takes on new words, labels and relations."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -15,8 +15,9 @@ Backprop = Callable[[Any], Any]
 CPU = NumpyOps()
 
 
-def no_backprop(gradient: Any) -> None:
-    raise NotImplementedError("This model is trained through its 'learn' attribute.")
+def after_prediction(gradient: Any) -> None:
+    """The backprop of a pass that took short cuts, as it was not for training."""
+    raise ValueError("To get a backprop, call the model with is_train=True.")
 
 
 def weights(model: AnyModel, name: str) -> Floats:
@@ -65,6 +66,63 @@ def _table_forward(model: AnyModel, ids: Ints, is_train: bool) -> tuple[Floats, 
     return vectors.take(ids, 0), backprop
 
 
+def slot_table(width: int, slots: Sequence[str]) -> AnyModel:
+    """Embeddings that differ by slot: `NP` as a child's label is not `NP` as its parent's.
+
+    Maps ids by slot name to the sum of their rows. `initialize(X=count)` makes room for ids.
+    """
+    params: Any = {"E": np.zeros((0, width), np.float32)}
+    attrs = {"slots": list(slots)}
+    return Model("table", _slots_forward, init=_slots_init, params=params, attrs=attrs, ops=CPU)
+
+
+def slot_rows(slots: Sequence[str], ids: Mapping[str, Ints]) -> list[Ints]:
+    """Rows of a table in which each id has one row for each slot, side by side."""
+    return [values * len(slots) + slots.index(slot) for slot, values in ids.items()]
+
+
+def _slots_init(model: AnyModel, X: int, Y: None = None) -> None:
+    grow(model, "E", X * len(model.attrs["slots"]))
+
+
+def _slots_forward(
+    model: AnyModel, ids: Mapping[str, Ints], is_train: bool
+) -> tuple[Floats, Backprop]:
+    rows = slot_rows(model.attrs["slots"], ids)
+    return add_up(_table_forward(model, slot, is_train) for slot in rows)
+
+
+def add_up(parts: Iterable[tuple[Floats, Backprop]]) -> tuple[Floats, Backprop]:
+    """Sum the results of layers whose inputs take no gradient. The first is overwritten."""
+    parts = iter(parts)
+    total, backprop_first = next(parts)
+    backprops = [backprop_first]
+    for part, backprop_part in parts:
+        total += part
+        backprops.append(backprop_part)
+
+    def backprop(d_total: Floats) -> None:
+        for backprop_part in backprops:
+            backprop_part(d_total)
+
+    return total, backprop
+
+
+def in_reverse(backprops: Sequence[Backprop]) -> Backprop:
+    """The backprop of steps that ran one after another."""
+
+    def backprop(gradient: Any) -> Any:
+        for step in reversed(backprops):
+            gradient = step(gradient)
+        return gradient
+
+    return backprop
+
+
+def layers_named(model: AnyModel, name: str) -> list[AnyModel]:
+    return [layer for layer in model.layers if layer.name == name]
+
+
 def grow(model: AnyModel, name: str, size: int, axis: int = 0) -> None:
     """Make room in a parameter for new words or classes, keeping what it has learned."""
     old = weights(model, name)
@@ -103,44 +161,3 @@ def activate(rows: Floats, dropout: float) -> Backprop:
 
 def dropout_rate(model: AnyModel, is_train: bool) -> float:
     return float(model.attrs["dropout_rate"]) if is_train else 0.0
-
-
-def pair_vectors(
-    model: AnyModel, vectors: Floats, dependents: Ints, governors: Ints, kind: Ints, is_train: bool
-) -> tuple[Floats, Backprop]:
-    """The hidden layer of an MLP over pairs, from the model's `roles` and `kinds`.
-
-    Each item is projected once for each role, so a pair costs only look-ups.
-    """
-    both, backprop_roles = model.get_ref("roles")(vectors, is_train)
-    pairs, backprop_kinds = model.get_ref("kinds")(kind, is_train)
-    roles = both.reshape(-1, pairs.shape[1])
-    pairs += roles.take(2 * dependents, 0)
-    pairs += roles.take(2 * governors + 1, 0)
-    backprop_activation = activate(pairs, dropout_rate(model, is_train))
-
-    def backprop(d_activated: Floats) -> Any:
-        d_pairs = backprop_activation(d_activated)
-        backprop_kinds(d_pairs)
-        d_roles = scatter(d_pairs, 2 * dependents, len(roles))
-        d_roles += scatter(d_pairs, 2 * governors + 1, len(roles))
-        return backprop_roles(d_roles.reshape(both.shape))
-
-    return pairs, backprop
-
-
-def choice_loss(
-    scores: Floats, groups: Groups, answers: Ints, weight: Floats
-) -> tuple[float, Floats]:
-    """Cross-entropy of choosing one row in each group, and its gradient."""
-    gradient = groups.softmax(scores)
-    loss = -float(weight @ np.log(gradient[answers] + 1e-9))
-    gradient[answers] -= 1
-    return loss, (gradient * weight[groups.group]).astype(np.float32)
-
-
-def class_loss(scores: Floats, answers: Ints, weight: Floats) -> tuple[float, Floats]:
-    """Cross-entropy of choosing one column in each row, and its gradient."""
-    rows = Groups(np.full(len(scores), scores.shape[1]))
-    loss, gradient = choice_loss(scores.ravel(), rows, rows.starts + answers, weight)
-    return loss, gradient.reshape(scores.shape)

@@ -5,16 +5,16 @@ from collections.abc import Iterable
 from functools import cached_property
 from itertools import repeat
 from operator import itemgetter
-from typing import Any
 
 import numpy as np
 
 from ..trees.arrays import Ints
 from ..trees.forest import Forest
 from ..trees.labels import WRAPPER
+from .word_vectors import WordVectors
 
 NOTHING, UNKNOWN = 0, 1
-SHAPES = 8
+SHAPES, PLACES, LENGTHS = 8, 64, 8
 
 Lexicon = dict[str, dict[str, int]]
 
@@ -59,8 +59,7 @@ class Features:
         self.shape = bare.shape
         self.lexicon = lexicon
         self.is_train = is_train
-        self.projected: Any = None
-        """The encoder's token vectors, where it has made them for the whole forest."""
+        self._vector_rows: dict[WordVectors, Ints] = {}
 
     @cached_property
     def label(self) -> Ints:
@@ -116,7 +115,7 @@ class Features:
 
     @cached_property
     def place(self) -> Ints:
-        """Below 64: a child's distance from both ends, and whether its label comes again."""
+        """Below `PLACES`: a child's distance from both ends, and whether its label comes again."""
         branching = self.shape.branching
         from_right = branching.sizes[branching.group] - 1 - branching.position
         place = 16 * np.minimum(branching.position, 3) + 4 * np.minimum(from_right, 3)
@@ -128,6 +127,18 @@ class Features:
         by_node = np.zeros(len(self.shape), np.intp)
         by_node[branching.children] = place
         return by_node
+
+    def length_class(self, nodes: Ints) -> Ints:
+        """Below `LENGTHS`: the logarithm of each node's number of words."""
+        length = self.shape.token_end[nodes] - self.shape.token_start[nodes]
+        return np.asarray(np.minimum(np.frexp(length)[1] - 1, LENGTHS - 1), np.intp)
+
+    def vector_rows(self, vectors: WordVectors) -> Ints:
+        """Each token's row of word vectors."""
+        if vectors not in self._vector_rows:
+            rows = np.append(vectors.rows(self.bare.words), NOTHING)
+            self._vector_rows[vectors] = rows[self.spelling]
+        return self._vector_rows[vectors]
 
     def tokens_around(self, nodes: Ints) -> tuple[Ints, Ints]:
         """The token before and the token after each node in its sentence, or -1."""

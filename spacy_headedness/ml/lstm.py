@@ -17,7 +17,8 @@ def bilstm(inputs: int, width: int) -> AnyModel:
 
 def _direction(inputs: int, width: int) -> AnyModel:
     params = {"U": dense(width, 4 * width).get_param("W")}
-    return Model("lstm", _run, layers=[dense(inputs, 4 * width)], params=dict(params), ops=CPU)
+    gates = dense(inputs, 4 * width)
+    return Model("lstm", _run, layers=[gates], refs={"gates": gates}, params=dict(params), ops=CPU)
 
 
 def _forward(
@@ -51,7 +52,7 @@ def _run(
     rows, bounds = inputs
     recurrent = weights(model, "U")
     width = len(recurrent)
-    gates, backprop_inputs = model.layers[0](rows, is_train)
+    gates, backprop_inputs = model.get_ref("gates")(rows, is_train)
     enter, keep, show, fresh = np.hsplit(gates, 4)
     states, cells, old_states, old_cells = np.zeros((4, len(rows), width), np.float32)
     steps = [slice(start, end) for start, end in pairwise(bounds)]

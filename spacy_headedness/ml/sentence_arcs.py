@@ -1,43 +1,36 @@
 """A converter that scores every arc of the sentence, also across constituents."""
 
-from collections.abc import Callable
-
 import numpy as np
 from thinc.api import Model
 
-from ..errors import HeadednessError
+from ..errors import HeadednessError, worded
 from ..treebanks.gold import Gold
-from ..trees.arcs import ROOT, ROOT_RELATION, Arcs, percolate
-from ..trees.arrays import Floats, Groups, Ints, ranges
+from ..trees.arc_choices import ArcChoices
+from ..trees.arrays import Floats
 from ..trees.forest import Forest
-from .decoders import best_projective_tree, best_spanning_tree
+from .all_pairs import DECODERS, KINDS, MAX_WORDS, all_pairs
+from .arc_scorer import arc_layers, score_arcs
 from .frozen_encoder import pretrained_words
 from .layers import (
     CPU,
     AnyModel,
     Backprop,
     activate,
-    choice_loss,
-    dense,
+    add_up,
+    after_prediction,
     dropout_rate,
-    grow,
-    no_backprop,
-    pair_vectors,
+    in_reverse,
+    layers_named,
+    slot_table,
     table,
 )
-from .lexicon import Features, extend_lexicon, id_count, new_lexicon
+from .lexicon import PLACES, Features, extend_lexicon, id_count, new_lexicon
+from .losses import margin_loss, selection_loss
 from .lstm import bilstm
-from .relations import learn_relations, relation_output
 from .tokens import token_embedding
 
-MAX_WORDS = 500
-
-_DECODERS: dict[str, Callable[[Floats], Ints]] = {
-    "eisner": best_projective_tree,
-    "mst": best_spanning_tree,
-}
-_REACH, _TIES, _LABEL_SLOTS, _PLACES = 8, 8, 3, 64
-_PAIRS_AT_ONCE = 200_000
+_LOSSES = {"selection": selection_loss, "margin": margin_loss}
+_LABEL_SLOTS = ("projection", "phrase", "head child")
 
 
 def build_sentence_arcs(
@@ -61,8 +54,19 @@ def build_sentence_arcs(
     head_noise: The share of phrases that get a random head in training. On gold heads
         alone the model learns to copy them, and then repeats the finder's errors.
     """
-    recipe = {"@architectures": "spacy_headedness.SentenceArcs.v1", **locals()}
-    if objective not in ("selection", "margin") or decoder not in _DECODERS:
+    recipe = {
+        "@architectures": "spacy_headedness.SentenceArcs.v1",
+        "width": width,
+        "depth": depth,
+        "objective": objective,
+        "decoder": decoder,
+        "tree_features": tree_features,
+        "max_words": max_words,
+        "encoder": encoder,
+        "layer": layer,
+        "head_noise": head_noise,
+    }
+    if objective not in _LOSSES or decoder not in DECODERS:
         raise HeadednessError(
             f"Got objective {objective!r} and decoder {decoder!r}. "
             "Choose selection or margin, and eisner or mst."
@@ -70,12 +74,9 @@ def build_sentence_arcs(
     lstms = [bilstm(2 * width if level else width, width) for level in range(depth)]
     refs = {
         "tokens": token_embedding(width),
-        "labels": table(width),
-        "places": table(width, _PLACES),
-        "roles": dense(3 * width, 2 * width),
-        "kinds": table(width, _TIES * (2 * _REACH + 1)),
-        "score": dense(width, 1),
-        "relations": relation_output(width),
+        "labels": slot_table(width, _LABEL_SLOTS),
+        "places": table(width, PLACES),
+        **arc_layers(inputs=3 * width, width=width, kinds=KINDS),
     }
     if encoder:
         refs["pretrained"] = pretrained_words(encoder, layer, width)
@@ -85,90 +86,41 @@ def build_sentence_arcs(
         init=_init,
         layers=[*refs.values(), *lstms],
         refs=dict(refs),
-        attrs={"recipe": recipe, "learn": _learn, "lexicon": new_lexicon(), "dropout_rate": 0.0},
+        attrs={
+            "recipe": recipe,
+            "loss": _LOSSES[objective],
+            "lexicon": new_lexicon(),
+            "dropout_rate": 0.0,
+        },
         ops=CPU,
     )
-
-
-class _Pairs(Groups):
-    """One group a word, and one row a governor from its sentence. Itself means the root."""
-
-    def __init__(self, sentences: Groups):
-        super().__init__(sentences.sizes[sentences.group])
-        self.sentences = sentences
-        self.first = sentences.starts[sentences.group]
-        self.governors = ranges(self.first, self.sizes)
-
-    def decode(self, scores: Floats, decoder: str) -> Ints:
-        """The row of each word in its sentence's best tree."""
-        blocks = np.split(scores, self.starts[self.sentences.starts[1:]])
-        sizes = self.sentences.sizes
-        trees = [_DECODERS[decoder](x.reshape(n, n)) for x, n in zip(blocks, sizes, strict=True)]
-        rows: Ints = self.starts + np.concatenate(trees)
-        return rows
 
 
 def _init(model: AnyModel, X: Gold, Y: None = None) -> None:
     lexicon = model.attrs["lexicon"]
     extend_lexicon(lexicon, X.bare, model.attrs["recipe"]["max_words"])
     model.get_ref("tokens").initialize(lexicon)
-    grow(model.get_ref("labels"), "E", _LABEL_SLOTS * id_count(lexicon, "labels"))
+    model.get_ref("labels").initialize(id_count(lexicon, "labels"))
     if model.has_ref("pretrained"):
         model.get_ref("pretrained").initialize()
     if X.arcs is not None:
         model.get_ref("relations").initialize(X.arcs.relation)
 
 
-def _forward(model: AnyModel, headed: Forest, is_train: bool) -> tuple[Arcs, Backprop]:
-    sentences = headed.shape.sentences
-    if sentences.sizes.max(initial=0) > MAX_WORDS:
+def _forward(model: AnyModel, headed: Forest, is_train: bool) -> tuple[ArcChoices, Backprop]:
+    recipe, longest = model.attrs["recipe"], headed.shape.sentences.sizes.max(initial=0)
+    if is_train:
+        headed = _with_noisy_heads(headed, recipe["head_noise"])
+    elif longest > MAX_WORDS:
+        remedy = worded(python="", command=" or --method percolate")
         raise HeadednessError(
-            f"A sentence has {sentences.sizes.max()} words, and this converter takes {MAX_WORDS}. "
-            "Split it, or use en_ud or --method percolate."
+            f"A sentence has {longest} words, and this converter takes {MAX_WORDS}. "
+            f"Split it, or use en_ud{remedy}."
         )
-    tokens = len(sentences.group)
-    arcs = Arcs(np.full(tokens, ROOT), np.full(tokens, ROOT_RELATION, object))
-    batch = np.cumsum(sentences.sizes**2) // _PAIRS_AT_ONCE
-    for number in np.unique(batch):
-        part, words = (
-            headed.select(batch == number),
-            np.flatnonzero(batch[sentences.group] == number),
-        )
-        pairs = _Pairs(part.shape.sentences)
-        vectors = _encode_pairs(model, part, pairs, is_train=False)[0]
-        scores = model.get_ref("score").predict(vectors)[:, 0]
-        chosen = pairs.decode(scores, model.attrs["recipe"]["decoder"])
-        governor = words[pairs.governors[chosen]]
-        below = governor != words
-        arcs.governor[words[below]] = governor[below]
-        arcs.relation[words[below]] = model.get_ref("relations").predict(vectors[chosen[below]])
-    return arcs, no_backprop
-
-
-def _learn(model: AnyModel, gold: Gold) -> float:
-    is_short = gold.bare.shape.sentences.sizes <= MAX_WORDS
-    if not is_short.all():
-        return _learn(model, gold.select(is_short)) if is_short.any() else 0.0
-    assert gold.arcs is not None
-    recipe, pairs = model.attrs["recipe"], _Pairs(gold.bare.shape.sentences)
-    below = gold.arcs.governor != ROOT
-    answers = (
-        pairs.starts + np.where(below, gold.arcs.governor, np.arange(len(pairs))) - pairs.first
-    )
-    headed = _with_noisy_heads(gold.bare, recipe["head_noise"])
-    vectors, backprop = _encode_pairs(model, headed, pairs, is_train=True)
-    scores, backprop_score = model.get_ref("score").begin_update(vectors)
-    if recipe["objective"] == "selection":
-        loss, d_scores = choice_loss(scores[:, 0], pairs, answers, np.ones(len(pairs), np.float32))
-    else:
-        loss, d_scores = _margin_loss(scores[:, 0], pairs, answers, recipe["decoder"])
-    d_vectors = backprop_score(d_scores[:, None])
-    relation_loss, d_answers = learn_relations(
-        model.get_ref("relations"), vectors[answers[below]], gold.arcs.relation[below]
-    )
-    d_vectors[answers[below]] += d_answers
-    backprop(d_vectors)
-    return (loss + relation_loss) / len(pairs)
+    vectors, backprop_encoder = _encode(model, Features(headed, model.attrs["lexicon"], is_train))
+    candidates = all_pairs(headed, recipe["decoder"], tree_features=recipe["tree_features"])
+    choices, backprop_arcs = score_arcs(model, vectors, candidates, is_train)
+    return choices, in_reverse([backprop_encoder, backprop_arcs])
 
 
 def _with_noisy_heads(headed: Forest, rate: float) -> Forest:
@@ -179,75 +131,37 @@ def _with_noisy_heads(headed: Forest, rate: float) -> Forest:
     return headed.with_heads(headed.shape.pick_heads(scores))
 
 
-def _margin_loss(
-    scores: Floats, pairs: _Pairs, answers: Ints, decoder: str
-) -> tuple[float, Floats]:
-    """The gold tree must lead each other tree by its number of wrong arcs."""
-    augmented = scores + 1
-    augmented[answers] -= 1
-    rivals = pairs.decode(augmented, decoder)
-    excess = pairs.sentences.sum(augmented[rivals] - scores[answers])
-    counts = (excess > 0)[pairs.sentences.group]
-    gradient = np.zeros_like(scores)
-    gradient[rivals[counts]] += 1
-    gradient[answers[counts]] -= 1
-    return float(np.maximum(excess, 0).sum()), gradient
+def _encode(model: AnyModel, features: Features) -> tuple[Floats, Backprop]:
+    """For each word, its embedding followed by the states of the last LSTM."""
+    embedded, backprop_embed = _embed(model, features)
+    backprop_dropout = activate(embedded, dropout_rate(model, features.is_train))
+    states, backprop_lstms = embedded, []
+    for lstm in layers_named(model, "bilstm"):
+        states, backprop_lstm = lstm((states, features.shape.sentences), features.is_train)
+        if features.is_train:  # Each holds all the gates of its layer.
+            backprop_lstms.append(backprop_lstm)
+
+    def backprop(d_vectors: Floats) -> None:
+        d_embedded, d_states = np.split(d_vectors, [embedded.shape[1]], 1)
+        backprop_embed(backprop_dropout(d_embedded + in_reverse(backprop_lstms)(d_states)))
+
+    return np.hstack([embedded, states]), backprop if features.is_train else after_prediction
 
 
-def _encode_pairs(
-    model: AnyModel, headed: Forest, pairs: _Pairs, *, is_train: bool
-) -> tuple[Floats, Backprop]:
-    features = Features(headed, model.attrs["lexicon"], is_train)
-    parts = [model.get_ref("tokens")((features, np.arange(len(pairs))), is_train)]
+def _embed(model: AnyModel, features: Features) -> tuple[Floats, Backprop]:
+    headed, is_train = features.bare, features.is_train
+    tokens = np.arange(len(headed.shape.leaves))
+    parts = [model.get_ref("tokens")((features, tokens), is_train)]
     if model.has_ref("pretrained"):
         parts.append(model.get_ref("pretrained")(headed, is_train))
-    kind = _TIES * (np.clip(pairs.governors - pairs.group, -_REACH, _REACH) + _REACH)
     if model.attrs["recipe"]["tree_features"]:
         top = headed.projections
         phrase = headed.shape.parent[top]
-        nodes = [top, phrase, np.where(phrase < 0, -1, headed.head_child[phrase])]
+        labels = {
+            "projection": features.label[top],
+            "phrase": features.label[phrase],
+            "head child": features.label[np.where(phrase < 0, -1, headed.head_child[phrase])],
+        }
         parts.append(model.get_ref("places")(features.place[top], is_train))
-        for slot, node in enumerate(nodes):
-            parts.append(
-                model.get_ref("labels")(features.label[node] * _LABEL_SLOTS + slot, is_train)
-            )
-        kind += _ties(headed, pairs)
-    embedded = np.sum([part for part, _ in parts], 0)
-    backprop_dropout = activate(embedded, dropout_rate(model, is_train))
-    states, backprop_lstms = embedded, []
-    for lstm in (layer for layer in model.layers if layer.name == "bilstm"):
-        states, backprop_lstm = lstm((states, pairs.sentences), is_train)
-        backprop_lstms.append(backprop_lstm)
-    words = np.hstack([embedded, states])
-    vectors, backprop_pairs = pair_vectors(
-        model, words, pairs.group, pairs.governors, kind, is_train
-    )
-
-    def backprop(d_vectors: Floats) -> None:
-        d_embedded, d_states = np.split(backprop_pairs(d_vectors), [embedded.shape[1]], 1)
-        for backprop_lstm in reversed(backprop_lstms):
-            d_states = backprop_lstm(d_states)
-        d_embedded = backprop_dropout(d_embedded + d_states)
-        for _, backprop_part in parts:
-            backprop_part(d_embedded)
-
-    return vectors, backprop
-
-
-def _ties(headed: Forest, pairs: _Pairs) -> Ints:
-    """How the two words of each pair stand to each other in the headed tree."""
-    shape, word, other = headed.shape, pairs.group, pairs.governors
-    percolated = percolate(headed)
-    above = np.where(percolated == ROOT, np.arange(len(pairs)), percolated)
-    phrase = shape.parent[headed.projections]
-    own = phrase[word]
-    ties = [
-        other == above[word],
-        phrase[other] == own,
-        other == above[above[word]],
-        above[other] == word,
-        above[other] == above[word],
-        phrase[other] == phrase[above[word]],
-        (own >= 0) & (shape.token_start[own] <= other) & (other < shape.token_end[own]),
-    ]
-    return np.select(ties, list(range(_TIES - 1)), _TIES - 1)
+        parts.append(model.get_ref("labels")(labels, is_train))
+    return add_up(parts)

@@ -11,7 +11,7 @@ from .layers import AnyModel
 
 # spaCy's own registry, reached without the cost of importing spaCy.
 _ARCHITECTURES = catalogue.Registry(("spacy", "architectures"), entry_points=True)
-_WIDTH_SETTINGS = ("width", "hidden_width", "max_length")
+_WIDTH_SETTINGS = ("width", "hidden_width", "message_width", "max_length")
 _ZEROS_OF_A_LOST_BLOCK = 128
 
 

@@ -1,38 +1,64 @@
-"""Vectors for tokens, from their word, ending, capitals and tag."""
+"""Vectors for tokens, from their word, ending, tag and capitals."""
 
 import numpy as np
 from thinc.api import Model
 
 from ..trees.arrays import Floats, Ints
-from .layers import CPU, AnyModel, Backprop, grow, table
+from .layers import CPU, AnyModel, Backprop, add_up, grow, table
 from .lexicon import SHAPES, UNKNOWN, Features, Lexicon, id_count
+from .word_vectors import load_vectors
 
 
-def token_embedding(width: int) -> AnyModel:
-    layers = [table(width), table(width), table(width), table(width, SHAPES)]
-    return Model("token_embedding", _forward, init=_init, layers=layers, ops=CPU)
+def token_embedding(width: int, vectors: str | None = None) -> AnyModel:
+    """The sum of four learned embeddings, followed by the word's fixed vector if any are named."""
+    refs = {
+        "word": table(width),
+        "suffix": table(width),
+        "tag": table(width),
+        "word_shape": table(width, SHAPES),
+    }
+    return Model(
+        "token_embedding",
+        _forward,
+        init=_init,
+        layers=list(refs.values()),
+        refs=dict(refs),
+        attrs={"vectors": vectors},
+        ops=CPU,
+    )
+
+
+def token_width(width: int, vectors: str | None) -> int:
+    """The width of what `token_embedding` gives."""
+    return width + (load_vectors(vectors).width if vectors else 0)
+
+
+def token_ids(features: Features) -> dict[str, Ints]:
+    return {
+        "word": features.word,
+        "suffix": features.suffix,
+        "tag": features.tag,
+        "word_shape": features.word_shape,
+    }
 
 
 def _init(model: AnyModel, X: Lexicon, Y: None = None) -> None:
-    for layer, name in zip(model.layers, ["words", "suffixes", "labels"], strict=False):
-        grow(layer, "E", id_count(X, name))
+    for ref, inventory in [("word", "words"), ("suffix", "suffixes"), ("tag", "labels")]:
+        grow(model.get_ref(ref), "E", id_count(X, inventory))
 
 
 def _forward(
-    model: AnyModel, inputs: tuple[Features, Ints], is_train: bool
+    model: AnyModel, inputs: tuple[Features, Ints | slice], is_train: bool
 ) -> tuple[Floats, Backprop]:
     features, tokens = inputs
-    columns = [features.word, features.suffix, features.tag, features.word_shape]
-    parts = [layer(ids[tokens], is_train) for layer, ids in zip(model.layers, columns, strict=True)]
-
-    def backprop(d_vectors: Floats) -> None:
-        for _, backprop_part in parts:
-            backprop_part(d_vectors)
-
-    vectors = parts[0][0]
-    for part, _ in parts[1:]:
-        vectors += part
-    return vectors, backprop
+    learned, backprop = add_up(
+        model.get_ref(name)(ids[tokens], is_train) for name, ids in token_ids(features).items()
+    )
+    if not model.attrs["vectors"]:
+        return learned, backprop
+    vectors = load_vectors(model.attrs["vectors"])
+    fixed = vectors.take(features.vector_rows(vectors)[tokens])
+    return np.hstack([learned, fixed]), lambda d_both: backprop(d_both[:, : learned.shape[1]])
 
 
 def distinct_tokens(features: Features, tokens: Ints) -> tuple[Ints, Ints]:

@@ -31,7 +31,7 @@ from .callers import is_inside
 from .corpus import gold_from_docs
 from .dependencies import DocArcs
 from .hooks import register_extensions
-from .learning import LearningPipe
+from .learning import LearningPipe, model_over_docs
 from .noun_chunks import install_noun_chunks
 from .origins import Origin, overridden, save_origin
 from .storage import BENEPAR_KEY, Parse, has_parse, parses_in, read_trees, store, with_trees
@@ -169,8 +169,7 @@ class ConstituentHeads(LearningPipe):
         self._finder = finder
         if self.set_dependencies:
             install_noun_chunks(self.vocab, finder.scheme)
-        learner = self._learner()
-        self.model = noop() if learner is None else learner.model
+        self.model = model_over_docs(finder)
         return finder
 
 

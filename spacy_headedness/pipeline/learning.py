@@ -7,14 +7,18 @@ from spacy.language import Language
 from spacy.pipeline import TrainablePipe
 from spacy.tokens import Doc
 from spacy.training import Example, validate_examples, validate_get_examples
-from thinc.api import Optimizer, set_dropout_rate
+from thinc.api import Model, Optimizer, chain, noop, set_dropout_rate
 
 from ..errors import HeadednessError
 from ..finders.base import Finder
 from ..finders.learned import LearnedFinder
+from ..ml.finder_model import FinderGradient, FinderScores
+from ..ml.layers import CPU, AnyModel, Backprop
 from ..treebanks.gold import Gold
-from .corpus import gold_from_docs, without_answers
-from .storage import has_parse, parses_in
+from ..trees.bare import make_bare
+from ..trees.forest import Forest
+from .corpus import gold_from_docs, parses_with_trees, without_answers
+from .storage import has_parse, parses_in, read_trees
 
 
 class LearningPipe(TrainablePipe):  # type: ignore[misc]
@@ -26,6 +30,12 @@ class LearningPipe(TrainablePipe):  # type: ignore[misc]
 
     def load(self) -> Finder:
         raise NotImplementedError
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        """The relations that the converter can give. Heads are chosen by place, not by label."""
+        learner = self._learner()
+        return () if learner is None else tuple(learner.relations)
 
     @property
     def is_trainable(self) -> bool:
@@ -44,12 +54,25 @@ class LearningPipe(TrainablePipe):  # type: ignore[misc]
         losses.setdefault(self.name, 0.0)
         examples = list(examples)
         validate_examples(examples, "ConstituentHeads.update")
-        if (learner := self._learner()) is not None:
+        if self.is_trainable:
             set_dropout_rate(self.model, drop)
-            losses[self.name] += learner.learn(_gold(examples))
+            scores, backprop = self.model.begin_update([x.reference for x in examples])
+            loss, gradient = self.get_loss(examples, scores)
+            backprop(gradient)
+            losses[self.name] += loss
             if sgd:
                 self.finish_update(sgd)
         return losses
+
+    def get_loss(
+        self, examples: Iterable[Example], scores: FinderScores
+    ) -> tuple[float, FinderGradient]:
+        """The loss of what `model` gave for the examples' trees, and its gradient."""
+        examples = list(examples)
+        validate_examples(examples, "ConstituentHeads.get_loss")
+        if (learner := self._learner()) is None:
+            return 0.0, FinderGradient()
+        return learner.loss(scores, _gold(examples))
 
     def initialize(
         self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None
@@ -84,6 +107,19 @@ class LearningPipe(TrainablePipe):  # type: ignore[misc]
     def _learner(self) -> LearnedFinder | None:
         finder = self.load()
         return finder if isinstance(finder, LearnedFinder) else None
+
+
+def model_over_docs(finder: Finder) -> AnyModel:
+    """The pipe's `model`, from Docs with trees to `FinderScores`. Rules have nothing to learn."""
+    if not isinstance(finder, LearnedFinder):
+        return noop()
+    reader: AnyModel = Model("docs2trees", _read_docs, attrs={"finder": finder}, ops=CPU)
+    return chain(reader, finder.model)
+
+
+def _read_docs(model: AnyModel, docs: Sequence[Doc], is_train: bool) -> tuple[Forest, Backprop]:
+    trees = read_trees([parse for doc in docs for parse in parses_with_trees(doc)])
+    return model.attrs["finder"].translate(make_bare(trees)), lambda gradient: []
 
 
 def _gold(examples: Sequence[Example]) -> Gold:

@@ -2,8 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-
-import numpy as np
+from functools import cached_property
 
 from .arcs import ROOT, ROOT_RELATION, Arcs
 from .arrays import Floats, Groups, Ints, string_array
@@ -21,14 +20,20 @@ class ArcChoices:
     """For each row, a token of the forest, or `ROOT`."""
     score: Floats
     """For each row."""
-    chosen: Ints
-    """For each token, its row in the converter's best trees, which have one root each."""
+    decode: Callable[[Floats], Ints]
+    """From a score for each row to a row for each token, such that each sentence is a tree."""
     relations: Sequence[str]
     relation_scores: Callable[[Ints], Floats]
     """For the given rows, a column for each of `relations`. Each call computes them anew."""
+
+    @cached_property
+    def chosen(self) -> Ints:
+        """For each token, its row in the converter's best trees."""
+        return self.decode(self.score)
 
     def best(self) -> Arcs:
         """The best trees, under no constraints but that they are trees."""
         governor = self.governor[self.chosen]
         relation = string_array(self.relations)[self.relation_scores(self.chosen).argmax(1)]
-        return Arcs(governor, np.where(governor == ROOT, ROOT_RELATION, relation))
+        relation[governor == ROOT] = ROOT_RELATION
+        return Arcs(governor, relation)
