@@ -10,16 +10,28 @@ from .errors import HeadednessError, HeadednessWarning
 from .pipeline.hooks import install_hooks
 
 if TYPE_CHECKING:
+    from .finders.loading import load_finder
     from .pipeline.attaching import attach_trees, doc_from_trees
+    from .treebanks.tree_stream import read_trees
     from .trees.tree import Tree
 
-__all__ = ["HeadednessError", "HeadednessWarning", "Tree", "attach_trees", "doc_from_trees"]
+__all__ = [
+    "HeadednessError",
+    "HeadednessWarning",
+    "Tree",
+    "attach_trees",
+    "doc_from_trees",
+    "load_finder",
+    "read_trees",
+]
 
 # spaCy imports this package for every pipeline, and `--help` must not import spaCy.
 _LAZY = {
     "Tree": ".trees.tree",
     "attach_trees": ".pipeline.attaching",
     "doc_from_trees": ".pipeline.attaching",
+    "load_finder": ".finders.loading",
+    "read_trees": ".treebanks.tree_stream",
 }
 
 

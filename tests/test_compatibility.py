@@ -24,8 +24,10 @@ from .test_pipe import parse, trees_of
 V1 = ROOT / "tests/fixtures/v1"
 
 NAMES = "HeadednessError HeadednessWarning Tree attach_trees doc_from_trees"
-TREE = """binarize children confidence debinarize from_brackets from_nltk head_child head_index
-head_leaf is_intermediate label subtrees to_brackets to_nltk word words"""
+NAMES += " load_finder read_trees"
+TREE = """binarize children confidence debinarize dependencies end from_brackets from_nltk
+head_child head_index head_leaf is_intermediate label parent start subtrees to_brackets to_conllu
+to_nltk word words"""
 EXTENSIONS = {
     Doc: "headed_trees binarized_trees dependencies conllu constituent_spans",
     Span: "head_token head_child",
@@ -46,7 +48,7 @@ REGISTERED = {
 READING = "output format encoding split skip-bad"
 FINDING = f"{READING} finder label-map"
 VERBS = {
-    "heads": f"{FINDING} n-process",
+    "heads": f"{FINDING} n-process lexicalized",
     "binarize": f"{FINDING} n-process order punctuation delimiters collapse-unary",
     "debinarize": f"{READING} n-process",
     "convert": f"{FINDING} n-process method",
@@ -77,11 +79,26 @@ def test_the_public_names(nlp):
     assert flags == {verb: set(names.split()) for verb, names in VERBS.items()}
 
 
+def names_in_code(markdown):
+    """The whole names within code spans. Prose between two spans is no code."""
+    spans = re.findall(r"`([^`\n]+)`", re.sub(r"(?ms)^```.*?^```", "", markdown))
+    return {name for span in spans for name in re.findall(r"\._\.\w+|[\w-]+", span)}
+
+
+def test_only_whole_names_in_code_count_as_documented():
+    text = "`a` start `b`, `model-best`, `--seed N`, `Doc._.tree`\n```\nend `c`\n```\n"
+    assert names_in_code(text) == {"a", "b", "model-best", "--seed", "N", "Doc", "._.tree"}
+
+
 def test_the_manual_names_them_all():
-    manual = " ".join(path.read_text("utf-8") for path in (ROOT / "docs").glob("*.md"))
-    groups = [EXTENSIONS, SETTINGS, REGISTERED, VERBS]
-    names = " ".join([NAMES, TREE, *SETTINGS, *VERBS, *(x for y in groups for x in y.values())])
-    assert [x for x in names.split() if not re.search(rf"`[^`\n]*\b{x}\b[^`\n]*`", manual)] == []
+    pages = (path.read_text("utf-8") for path in (ROOT / "docs").glob("*.md"))
+    # A switch that is on by default is documented by its negative.
+    documented = {x.replace("--no-", "--") for page in pages for x in names_in_code(page)}
+    plain = [NAMES, TREE, *SETTINGS, *SETTINGS.values(), *REGISTERED.values(), *VERBS]
+    names = set(" ".join(plain).split())
+    names |= {f"._.{name}" for name in " ".join(EXTENSIONS.values()).split()}
+    names |= {f"--{name}" for name in " ".join(VERBS.values()).split()}
+    assert names - documented == set()
 
 
 def test_a_saved_docbin(nlp):

@@ -18,14 +18,15 @@ from ..trees.binarization import binarize, collapse_unary, debinarize, expand_un
 from ..trees.brackets import write_brackets
 from ..trees.delimiters import Delimiters
 from ..trees.forest import Forest
+from ..trees.lexicalization import lexicalize
 from ..trees.order import Order
 from .heading import Heading
 from .options import Method
 from .streaming import Job, Texts, join_lines
 
 
-def heads_job(heading: Heading) -> Job:
-    return Job(partial(_heads, heading), heading)
+def heads_job(heading: Heading, lexicalized: bool = False) -> Job:
+    return Job(partial(_heads, heading, lexicalized), heading)
 
 
 def binarize_job(
@@ -70,9 +71,10 @@ def _take_batch(
             break
 
 
-def _heads(heading: Heading, batch: Batch) -> Texts:
+def _heads(heading: Heading, lexicalized: bool, batch: Batch) -> Texts:
     analysis = heading.analyze(batch.forest)
-    return write_brackets(analysis.trees), analysis.audit()
+    trees = lexicalize(analysis.trees) if lexicalized else analysis.trees
+    return write_brackets(trees, heads=not lexicalized), analysis.audit()
 
 
 def _binarize(

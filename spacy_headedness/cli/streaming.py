@@ -6,13 +6,12 @@ from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
-import numpy as np
-
 from ..errors import HeadednessError
 from ..finders.audit import Audit
 from ..treebanks.batches import Batch, Chunk
 from ..treebanks.output import open_output
 from ..treebanks.reading import Paths, ReadOptions, read_chunks
+from ..trees.arrays import keep_freed_memory
 from .heading import Heading
 from .messages import FaultLog, progress_bar, say
 from .options import check_output
@@ -55,9 +54,7 @@ def run_job(
     processes: int,
 ) -> None:
     check_output(output, *map(str, files))
-    # Once glibc has seen a block this large freed, it keeps that much for reuse. Otherwise
-    # it returns every chunk's arrays to the system, and page faults take a third of the time.
-    np.empty(30 << 20, np.uint8)
+    keep_freed_memory()
     chunks = read_chunks(files, reading)
     audit = write_in_order(partial(_run, job), chunks, output, skip_bad, processes)
     if job.heading:

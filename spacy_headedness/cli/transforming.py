@@ -14,6 +14,9 @@ def heads(
     files: o.Files,
     finder: o.FinderName = None,
     label_map: o.LabelMapName = None,
+    lexicalized: Annotated[
+        bool, typer.Option("--lexicalized", help="Write head words and tags instead: NP[tea/NN].")
+    ] = False,
     output: o.Output = None,
     format: o.FormatName = None,
     encoding: o.Encoding = None,
@@ -26,7 +29,7 @@ def heads(
     from .jobs import heads_job
     from .streaming import run_job
 
-    job = heads_job(Heading.load(finder, label_map))
+    job = heads_job(Heading.load(finder, label_map), lexicalized)
     run_job(job, files, o.read_options(format, encoding, split), output, skip_bad, n_process)
 
 

@@ -1,18 +1,20 @@
 """What a finder is, and how any finder is asked for heads and arcs."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Container
+from collections.abc import Container, Iterable, Iterator
 from copy import copy
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 
 from ..errors import HeadednessError, worded
 from ..schemes.scheme import Scheme
+from ..treebanks.given import is_one_source, name_sources
 from ..trees.arc_choices import ArcChoices
 from ..trees.arcs import Arcs
 from ..trees.arrays import Floats
 from ..trees.forest import Forest
+from ..trees.tree import Tree
 from .label_maps import LabelMap
 
 _Finder = TypeVar("_Finder", bound="Finder")
@@ -30,6 +32,26 @@ class Finder(ABC):
     """They lead from a treebank's labels to the finder's own, in this order."""
     scheme: Scheme | None = None
     """Rules that heads and arcs obey whatever the model says. It reads the treebank's labels."""
+
+    def __call__(self, tree: Any, *, overwrite: bool = True) -> Tree:
+        """Head one tree: bracket text, an `nltk.Tree`, a `Tree`, or any that prints as brackets.
+
+        overwrite: If off, heads that the tree already has stay.
+        """
+        from .piping import head_trees  # It builds on this module.
+
+        return next(head_trees(self, [(tree, "<tree>")], overwrite=overwrite))
+
+    def pipe(self, trees: Iterable[Any], *, overwrite: bool = True) -> Iterator[Tree]:
+        """Head a stream of trees in batches, which is many times faster than one by one."""
+        from .piping import head_trees
+
+        if is_one_source(trees):
+            raise HeadednessError(
+                "pipe takes many trees, such as a list or read_trees(path). "
+                "For one tree, call the finder itself."
+            )
+        return head_trees(self, name_sources(trees), overwrite=overwrite)
 
     @abstractmethod
     def probabilities(self, bare: Forest) -> Floats:

@@ -1,5 +1,6 @@
 """Find a finder by name or path."""
 
+import os
 from copy import copy
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from .storage import finder_from_bytes
 FINDER_FILE = "finder.msgpack"
 DEFAULT_FINDERS = {"en": "en_ud", "zh": "ctb"}
 
+_Name = str | os.PathLike[str]
 _BUNDLED = {
     "en_ud": DATA / "models" / "en_ud.msgpack",
     "en_clear": DATA / "models" / "en_clear.msgpack",
@@ -25,7 +27,16 @@ _NO_SCHEME = "none"
 CHOICES = f"{', '.join(_BUNDLED)}, a rule file, or a trained pipeline's folder"
 
 
-def load_finder(name: str, label_map: str | None = None, *, scheme: str | None = None) -> Finder:
+def load_finder(
+    name: _Name, label_map: _Name | None = None, *, scheme: _Name | None = None
+) -> Finder:
+    """Load a finder, to call on one tree or to stream many through its `pipe`.
+
+    name: A bundled finder's name, a rule file, or a trained pipeline's folder.
+    label_map: A bundled map's name or a file, which leads to the finder's labels.
+    scheme: Rules for the arcs in place of the finder's own, by name or path, or `"none"`.
+    """
+    name = os.fspath(name)
     path = _BUNDLED.get(name, Path(name))
     if not name or not path.exists():
         raise HeadednessError(f"There is no finder {name!r}. The choices are {CHOICES}.")
@@ -38,18 +49,18 @@ def load_finder(name: str, label_map: str | None = None, *, scheme: str | None =
     return with_scheme(with_label_map(finder, label_map), scheme)
 
 
-def with_scheme(finder: Finder, name: str | None) -> Finder:
+def with_scheme(finder: Finder, name: _Name | None) -> Finder:
     """Put a scheme in place of the finder's own. `"none"` removes it, and `None` keeps it."""
     if name is None:
         return finder
     finder = copy(finder)
-    finder.scheme = None if name == _NO_SCHEME else load_scheme(name)
+    finder.scheme = None if name == _NO_SCHEME else load_scheme(os.fspath(name))
     return finder
 
 
-def with_label_map(finder: Finder, *names: str | None) -> Finder:
+def with_label_map(finder: Finder, *names: _Name | None) -> Finder:
     """Add maps, which are applied in the order given, and before any that the finder has."""
-    added = [_load_label_map(name) for name in names if name is not None]
+    added = [_load_label_map(os.fspath(name)) for name in names if name is not None]
     return finder.with_label_maps(*added, *finder.label_maps) if added else finder
 
 

@@ -70,6 +70,15 @@ def order_by_level(levels: Ints) -> Ints:
     return np.argsort(levels.astype(np.uint16) if fits else levels, kind="stable")
 
 
+def keep_freed_memory() -> None:
+    """Call before a long run of batches.
+
+    Once glibc has seen a block this large freed, it keeps that much for reuse. Otherwise
+    it returns every batch's arrays to the system, and page faults take a third of the time.
+    """
+    np.empty(30 << 20, np.uint8)
+
+
 class Groups:
     """Consecutive rows of an array, cut into groups that are never empty."""
 

@@ -1,36 +1,56 @@
-"""The tree type that users meet."""
+"""The tree type that users meet.
+
+A few of its methods import from the layers above, when they are called: users look for
+reading, writing and drawing on the tree itself.
+"""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from itertools import groupby
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from ..errors import HeadednessError
-from .bare import has_words
-from .binarization import binarize, debinarize
+from . import binarization
+from .arcs import ROOT
 from .brackets import read_brackets, write_brackets
+from .delimiters import Delimiters
 from .forest import NO_WORD, Forest
+from .grove import Grove
 from .labels import escape, unescape
+from .lexicalization import lexicalize
 from .order import Order
 
 if TYPE_CHECKING:
     import nltk
+
+SPACY_ROOT = "ROOT"
+_FIND_HEADS = "Pass it through a finder first, as in load_finder('en_ud')(tree)"
+
+
+class Dependency(NamedTuple):
+    """As in spaCy, the governor is a token's index, and a root governs itself."""
+
+    governor: int
+    relation: str
 
 
 class Tree:
     """An immutable constituency tree. A leaf is a tag with its word.
 
     >>> tree = Tree.from_brackets("(NP (DT the) (NN=H cat))")
-    >>> tree.label, tree.head_index, tree.head_child.word
-    ('NP', 1, 'cat')
+    >>> tree.label, tree.head_index, tree.head_child.word, tree.head_child.start
+    ('NP', 1, 'cat', 1)
     """
 
-    # A tree is a view of one node of a forest, so that batches need no objects.
-    __slots__ = ("_forest", "_node")
+    # A tree is a view of one node of a batch, so that batches need no objects.
+    __slots__ = ("_grove", "_node")
 
-    def __init__(self, forest: Forest, node: int = 0):
-        """Not for users, who call `from_brackets` or `from_nltk`."""
-        self._forest = forest
+    def __init__(self, trees: Forest | Grove, node: int = 0):
+        """Not for users, who call `from_brackets`, `from_nltk` or `read_trees`."""
+        self._grove = trees if isinstance(trees, Grove) else Grove(trees)
         self._node = node
 
     @classmethod
@@ -43,16 +63,7 @@ class Tree:
 
     @classmethod
     def from_nltk(cls, tree: "nltk.Tree") -> "Tree":
-        pieces: list[str] = []
-        stack: list[Any] = [tree]
-        while stack:
-            node = stack.pop()
-            if isinstance(node, list):
-                pieces.append("(" + escape(str(node.label())))  # type: ignore[attr-defined]
-                stack += [None, *reversed(node)]
-            else:
-                pieces.append(")" if node is None else escape(str(node)))
-        return cls.from_brackets(" ".join(pieces))
+        return cls.from_brackets(nltk_to_brackets(tree))
 
     @property
     def label(self) -> str:
@@ -62,12 +73,35 @@ class Tree:
     @property
     def word(self) -> str | None:
         """A leaf's word, unescaped. None for a phrase."""
-        word = self._forest.word[self._node]
-        return None if word == NO_WORD else unescape(self._forest.words[word])
+        grove, node = self._grove, self._node
+        if grove.spelling is not None and grove.is_word[node]:
+            return grove.words[int(grove.word_start[node])]
+        word = grove.forest.word[node]
+        return None if word == NO_WORD else unescape(grove.forest.words[word])
+
+    @property
+    def words(self) -> list[str]:
+        """The words from left to right, unescaped and without empty elements."""
+        return list(self._grove.words[self._grove.word_range(self._node)])
+
+    @property
+    def start(self) -> int:
+        """The place of the first word in the sentence, from 0, not counting empty elements."""
+        return int(self._grove.word_start[self._node]) - self._first_word
+
+    @property
+    def end(self) -> int:
+        """The place after the last word. For an empty element, it equals `start`."""
+        return int(self._grove.word_range(self._node).stop) - self._first_word
+
+    @property
+    def parent(self) -> "Tree | None":
+        parent = int(self._forest.shape.parent[self._node])
+        return None if parent < 0 else Tree(self._grove, parent)
 
     @property
     def children(self) -> tuple["Tree", ...]:
-        return tuple(Tree(self._forest, node) for node in self._forest.shape.children(self._node))
+        return tuple(Tree(self._grove, node) for node in self._forest.shape.children(self._node))
 
     @property
     def is_intermediate(self) -> bool:
@@ -78,7 +112,7 @@ class Tree:
     def head_child(self) -> "Tree | None":
         """None for a leaf, and for a phrase whose head was not yet found."""
         head = int(self._forest.head_child[self._node])
-        return None if head == self._node else Tree(self._forest, head)
+        return None if head == self._node else Tree(self._grove, head)
 
     @property
     def head_index(self) -> int | None:
@@ -89,10 +123,8 @@ class Tree:
     @property
     def head_leaf(self) -> "Tree | None":
         """The leaf at the end of the path of head children."""
-        tree: Tree | None = self
-        while tree is not None and tree.word is None:
-            tree = tree.head_child
-        return tree
+        last = int(self._grove.head_leaf[self._node])
+        return Tree(self._grove, last) if self._forest.shape.is_leaf[last] else None
 
     @property
     def confidence(self) -> float | None:
@@ -101,46 +133,110 @@ class Tree:
         probability = np.nan if head is None else self._forest.probability[head._node]
         return None if np.isnan(probability) else float(probability)
 
-    @property
-    def words(self) -> list[str]:
-        """The words from left to right, unescaped and without empty elements."""
-        forest = to_forest(self)
-        return [unescape(w) for w in forest.token_words[has_words(forest)[forest.shape.leaves]]]
-
     def subtrees(self) -> Iterator["Tree"]:
         """This tree and all below it, leaves included, in preorder."""
         for node in range(self._node, self._forest.shape.end[self._node]):
-            yield Tree(self._forest, node)
+            yield Tree(self._grove, node)
 
-    def binarize(self, order: str = "right-first") -> "Tree":
-        """Binarize outward from the heads, `right-first` or `left-first`, or plainly
-        `left` or `right`."""
+    def dependencies(self) -> list[Dependency]:
+        """One for each of `words`. A governor is a place in the sentence, as `start` is.
+
+        They are learned if the finder has a converter, and otherwise percolated.
+        """
+        self._require_heads(f"to convert. {_FIND_HEADS}.")
+        arcs, words, first = self._grove.arcs, self._grove.word_range(self._node), self._first_word
+        pairs = zip(arcs.governor[words].tolist(), arcs.relation[words].tolist(), strict=True)
+        return [
+            Dependency(word - first, SPACY_ROOT)
+            if governor == ROOT
+            else Dependency(governor - first, relation)
+            for word, (governor, relation) in enumerate(pairs, words.start)
+        ]
+
+    def to_conllu(self) -> str:
+        """The dependencies as one sentence of CoNLL-U, with its closing blank line."""
+        from ..treebanks.grove_conllu import conllu_by_tree
+
+        self._require_heads(f"to convert. {_FIND_HEADS}.")
+        grove, number = self._as_sentence()
+        return grove.remember("conllu", lambda: conllu_by_tree(grove))[number]
+
+    def binarize(
+        self,
+        order: str = "right-first",
+        *,
+        punctuation: bool = True,
+        delimiters: str | PathLike[str] | None = None,
+        collapse_unary: bool = False,
+    ) -> "Tree":
+        """Add `@` nodes until no phrase has more than two children.
+
+        order: Outward from the heads, `right-first` or `left-first`, or plainly `left` or `right`.
+        punctuation: Whether to group punctuation first.
+        delimiters: A file with your own inventory of punctuation.
+        collapse_unary: Whether to make one node of each unary chain, as in `S>>VP`.
+        """
+        from ..treebanks.decoding import read_text
+
         if order not in (choices := [choice.value for choice in Order]):
             raise HeadednessError(f"There is no order {order!r}. Choose {', '.join(choices)}.")
-        forest, chosen = to_forest(self), Order(order)
-        if chosen.needs_heads and forest.lacks_head[forest.shape.branching.parents].any():
+        grove, number = self._as_sentence()
+        if Order(order).needs_heads and not grove.is_headed[number]:
             raise HeadednessError(
-                "The tree has no heads to binarize around. Take it from Doc._.headed_trees, "
+                f"The tree has no heads to binarize around. {_FIND_HEADS}, "
                 "or pass order='left' or order='right'."
             )
-        return Tree(binarize(forest, chosen))
+        inventory = None if delimiters is None else read_text(Path(delimiters))
+
+        def binarize_all() -> Grove:
+            marks = None if inventory is None else Delimiters.parse(inventory, str(delimiters))
+            marks = marks if punctuation else Delimiters()
+            binary = binarization.binarize(grove.forest, Order(order), marks)
+            return grove.with_forest(
+                binarization.collapse_unary(binary) if collapse_unary else binary
+            )
+
+        question = ("binary", order, punctuation, inventory, collapse_unary)
+        return _sentence_of(grove.remember(question, binarize_all), number)
 
     def debinarize(self) -> "Tree":
-        return Tree(debinarize(to_forest(self)))
+        """Remove `@` nodes, and expand collapsed unary chains."""
+        grove, number = self._as_sentence()
 
-    def to_brackets(self, *, heads: bool = True) -> str:
-        """One line of brackets, with `=H` after each head child unless `heads` is off."""
-        return write_brackets(to_forest(self), heads=heads)[0]
+        def debinarize_all() -> Grove:
+            return grove.with_forest(
+                binarization.debinarize(binarization.expand_unary(grove.forest))
+            )
+
+        return _sentence_of(grove.remember("plain", debinarize_all), number)
+
+    def to_brackets(self, *, heads: bool | None = None, lexicalized: bool = False) -> str:
+        """One line of brackets.
+
+        heads: Whether `=H` follows each head child. By default it does, unless `lexicalized`.
+        lexicalized: Whether each phrase has its head word and tag, as in `NP[tea/NN]`.
+        """
+        grove, number = self._as_sentence()
+        if lexicalized and not grove.is_headed[number]:
+            raise HeadednessError(f"The tree has no heads to write. {_FIND_HEADS}.")
+        has_marks = not lexicalized if heads is None else heads
+
+        def write_all() -> list[str]:
+            forest = lexicalize(grove.headed_forest) if lexicalized else grove.forest
+            return write_brackets(forest, heads=has_marks)
+
+        return grove.remember(("brackets", has_marks, lexicalized), write_all)[number]
 
     def to_nltk(self, *, heads: bool = False) -> "nltk.Tree":
         import nltk
 
-        forest = to_forest(self)
-        path = [nltk.Tree("", [])]
-        for node, depth in enumerate(forest.shape.depth.tolist()):
+        forest, path = self._forest, [nltk.Tree("", [])]
+        nodes = range(self._node, forest.shape.end[self._node])
+        depths = forest.shape.depth[nodes.start : nodes.stop] - forest.shape.depth[self._node]
+        for node, depth in zip(nodes, depths.tolist(), strict=True):
             word = forest.word[node]
             label = "@" * int(forest.is_intermediate[node]) + forest.node_labels[node]
-            label += "=H" * int(heads and forest.is_head[node])
+            label += "=H" * int(heads and depth > 0 and forest.is_head[node])
             path[depth + 1 :] = [nltk.Tree(label, [] if word == NO_WORD else [forest.words[word]])]
             path[depth].append(path[-1])
         return path[0][0]
@@ -157,18 +253,75 @@ class Tree:
     def __hash__(self) -> int:
         return hash(str(self))
 
-    def __reduce__(self) -> tuple[type["Tree"], tuple[Forest]]:
-        return Tree, (to_forest(self),)
+    def __reduce__(self) -> tuple[type["Tree"], tuple[Grove, int]]:
+        """Take the whole sentence along, and none of the batch's others."""
+        root = self._root
+        return Tree, (self._grove.parts(np.array([root])), self._node - root)
 
     def _repr_svg_(self) -> str:
-        # Jupyter looks for this method on the tree itself: the one import that points up.
         from ..drawing.svg import draw_svg
 
         return draw_svg(to_forest(self))
 
+    @property
+    def _forest(self) -> Forest:
+        return self._grove.forest
+
+    @property
+    def _root(self) -> int:
+        shape = self._forest.shape
+        return int(shape.roots[shape.tree[self._node]])
+
+    @property
+    def _first_word(self) -> int:
+        return int(self._grove.word_start[self._root])
+
+    def _as_sentence(self) -> tuple[Grove, int]:
+        """A batch in which this node is a whole tree, and that tree's number."""
+        shape = self._forest.shape
+        if shape.depth[self._node] == 0:
+            return self._grove, int(shape.tree[self._node])
+        return self._grove.parts(np.array([self._node])), 0
+
+    def _require_heads(self, purpose: str) -> None:
+        if not self._grove.is_headed[self._forest.shape.tree[self._node]]:
+            raise HeadednessError(f"The tree has no heads {purpose}")
+
+
+def trees_of(grove: Grove) -> list[Tree]:
+    return [Tree(grove, root) for root in grove.forest.shape.roots.tolist()]
+
+
+def groves_of(trees: list[Tree]) -> Iterator[Grove]:
+    """The same trees as whole sentences, with neighbours from one batch left together."""
+    for grove, run in groupby(trees, lambda tree: tree._grove):
+        yield grove.parts(np.array([tree._node for tree in run]))
+
+
+def count_nodes(tree: Tree) -> tuple[int, bool]:
+    """The tree's size, and whether it is the last of its batch."""
+    shape = tree._grove.forest.shape
+    end = int(shape.end[tree._node])
+    return end - tree._node, end == len(shape)
+
 
 def to_forest(tree: Tree) -> Forest:
     """The tree alone, as a batch of one."""
-    if tree._node == 0 and len(tree._forest) == 1:
-        return tree._forest
-    return tree._forest.subtrees(np.array([tree._node]))
+    return tree._grove.parts(np.array([tree._node])).forest
+
+
+def nltk_to_brackets(tree: "nltk.Tree") -> str:
+    pieces: list[str] = []
+    stack: list[Any] = [tree]
+    while stack:
+        node = stack.pop()
+        if isinstance(node, list):
+            pieces.append(" (" + escape(str(node.label())))  # type: ignore[attr-defined]
+            stack += [None, *reversed(node)]
+        else:
+            pieces.append(")" if node is None else " " + escape(str(node)))
+    return "".join(pieces)[1:]
+
+
+def _sentence_of(grove: Grove, number: int) -> Tree:
+    return Tree(grove, int(grove.forest.shape.roots[number]))

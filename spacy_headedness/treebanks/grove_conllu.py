@@ -1,0 +1,32 @@
+"""CoNLL-U for the trees that users hold, in a Doc or on their own."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ..trees.bare import has_words
+from ..trees.grove import Grove
+from .conllu_output import format_conllu, header
+
+
+def conllu_by_tree(grove: Grove, comments: Sequence[str] = ()) -> list[str]:
+    """One sentence for each tree, or nothing where it has no word.
+
+    comments: Further comment lines for each tree.
+    """
+    forest, sentences = grove.forest, grove.bare.shape.sentences
+    trees = np.flatnonzero(has_words(forest)[forest.shape.roots]).tolist()
+    forms = [" ".join(word.split()) or "_" for word in grove.words]
+    spaces = np.array(grove.spelling.spaces if grove.spelling else [True] * len(forms), bool)
+    spaces[sentences.starts + sentences.sizes - 1] = True
+    pieces = [form + " " * space for form, space in zip(forms, spaces.tolist(), strict=True)]
+    headers = [
+        header(grove.ids[tree] if grove.ids else tree + 1, "".join(text)[:-1])
+        + (comments[tree] if comments else "")
+        for tree, text in zip(trees, sentences.split(pieces), strict=True)
+    ]
+    misc = np.where(spaces, "_", "SpaceAfter=No").tolist()
+    found = dict(
+        zip(trees, format_conllu(grove.bare, grove.arcs, headers, forms, misc), strict=True)
+    )
+    return [found.get(tree, "") for tree in range(len(forest))]
