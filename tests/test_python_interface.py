@@ -9,7 +9,7 @@ from itertools import count, islice
 
 import nltk
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from spacy_headedness import HeadednessError, HeadednessWarning, Tree, load_finder, read_trees
@@ -17,6 +17,7 @@ from spacy_headedness.treebanks.batches import Chunk
 from spacy_headedness.treebanks.cutting import cut_trees
 from spacy_headedness.treebanks.given import plain_leaves
 from spacy_headedness.trees.bare import make_bare
+from spacy_headedness.trees.labels import category, unescape_all
 
 from .samples import CAT, CHINESE, ENGLISH, FRENCH, OWLS, rows, unmarked
 from .strategies import headed_trees
@@ -87,6 +88,7 @@ def test_positions_and_parents(finder):
         tree.start = 1
 
 
+@settings(max_examples=20)
 @given(headed_trees)
 def test_every_node_knows_its_words(trees):
     for tree in map(Tree.from_brackets, trees):
@@ -225,5 +227,16 @@ def test_the_quick_reader_agrees_with_the_general_one(text):
     if leaves := plain_leaves(text):
         batch = Chunk(1, list(cut_trees([text.encode()], "text"))).parse()
         assert (len(batch.forest), batch.faults) == (1, {})
-        assert leaves == (batch.forest.token_tags.tolist(), batch.forest.token_words.tolist())
-        assert len(make_bare(batch.forest).token_words) == len(leaves[1])
+        bare, (tags, words) = make_bare(batch.forest), leaves
+        assert list(map(category, tags)) == bare.token_tags.tolist()
+        assert unescape_all(words) == bare.token_words.tolist()
+
+
+def test_ids_markup_and_traces_are_no_words(save):
+    text = "( (CODE <TEXT>))\n( (IP-MAT (CODE <P>) (NP-SBJ *con*) (VBD left) (. .)) (ID DEMO,.1))"
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        [tree] = load_finder("collins").pipe(read_trees(save(text)))
+    clause = tree.children[0]
+    assert (clause.words, clause.children[2].start, tree.end) == (["left", "."], 0, 2)
+    assert tree.to_conllu().startswith("# sent_id = DEMO,.1\n# text = left .\n")

@@ -2,10 +2,13 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import reduce
+from itertools import compress
+from operator import or_
 from typing import Any
 
 from ..errors import HeadednessError
-from ..trees.labels import EMPTY_TAG
+from ..trees import families
 from ..trees.tree import Tree, nltk_to_brackets
 from .batches import RawTree
 from .cutting import cut_trees
@@ -15,7 +18,12 @@ _LEAF = re.compile(r"\(([^\s()]+) ([^\s()]+)\)")
 # What stands around the leaves, each of which is reduced to a line break.
 _PHRASES = re.compile(r"(?:(?:\([^\s()]* ?)*\n(?: ?\))* ?)+")
 _NOT_BRACKETS = bytes(set(range(256)) - set(b"()"))
-_SPECIAL = re.compile(rf"=H|{EMPTY_TAG}")
+_PARENTHESES_TO_SPACES = str.maketrans("()", "  ")
+# Head marks, the numbered words of discontinuous trees, and OntoNotes' slashed full stops.
+_SPECIAL = re.compile(r"=H|\d=| /")
+# What a leaf is can depend on its tree, where that has labels of these kinds.
+_SPECIAL_LABELS = families.HISTORICAL | families.NOTE
+_SPECIAL_TAGS = _SPECIAL_LABELS | families.PHRASE | families.MARKUP | families.ID
 # Past this size, the general reader is as quick. It also enforces the limits.
 _MAX_PLAIN_CHARACTERS = 5000
 
@@ -58,7 +66,7 @@ def cut_given(tree: Any, source: str) -> list[RawTree]:
 
 
 def plain_leaves(text: str) -> tuple[list[str], list[str]] | None:
-    """The tags and words as written, if the text is one line with one tree and nothing special.
+    """The tags and escaped words, if the text is one line with one tree and nothing special.
 
     The general reader works on arrays, whose fixed costs are ten times this for one tree.
 
@@ -69,10 +77,25 @@ def plain_leaves(text: str) -> tuple[list[str], list[str]] | None:
     if len(text) > _MAX_PLAIN_CHARACTERS or not text.isprintable() or _SPECIAL.search(text):
         return None
     pieces = _LEAF.split(text)
-    if not _PHRASES.fullmatch("\n".join(pieces[::3])):
+    phrases, tags, words = "\n".join(pieces[::3]), pieces[1::3], pieces[2::3]
+    if not _PHRASES.fullmatch(phrases) or not _is_one_bracket(text):
         return None
-    brackets = text.encode().translate(None, _NOT_BRACKETS)
-    inside = brackets[1:-1]
+    labels = phrases.translate(_PARENTHESES_TO_SPACES).split()
+    tag_kinds = _kinds_among(tags)
+    if tag_kinds & _SPECIAL_TAGS or _kinds_among(labels) & _SPECIAL_LABELS:
+        return None
+    if tag_kinds & families.EMPTY:
+        is_word = [not families.kinds_of(tag) & families.EMPTY for tag in tags]
+        tags, words = list(compress(tags, is_word)), list(compress(words, is_word))
+    return (tags, words) if words else None
+
+
+def _is_one_bracket(text: str) -> bool:
+    inside = text.encode().translate(None, _NOT_BRACKETS)[1:-1]
     while b"()" in inside:
         inside = inside.replace(b"()", b"")
-    return None if inside else (pieces[1::3], pieces[2::3])
+    return not inside
+
+
+def _kinds_among(labels: list[str]) -> int:
+    return reduce(or_, map(families.kinds_of, labels), 0)

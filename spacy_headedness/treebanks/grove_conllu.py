@@ -6,7 +6,7 @@ import numpy as np
 
 from ..trees.bare import has_words
 from ..trees.grove import Grove
-from .conllu_output import format_conllu, header
+from .conllu_output import format_conllu, header, valid_form
 
 
 def conllu_by_tree(grove: Grove, comments: Sequence[str] = ()) -> list[str]:
@@ -17,6 +17,8 @@ def conllu_by_tree(grove: Grove, comments: Sequence[str] = ()) -> list[str]:
     forest, sentences = grove.forest, grove.bare.shape.sentences
     trees = np.flatnonzero(has_words(forest)[forest.shape.roots]).tolist()
     forms = [" ".join(word.split()) or "_" for word in grove.words]
+    if grove.arcs.upos is not None:
+        forms = [form if form.isascii() else valid_form(form) for form in forms]
     spaces = np.array(grove.spelling.spaces if grove.spelling else [True] * len(forms), bool)
     spaces[sentences.starts + sentences.sizes - 1] = True
     pieces = [form + " " * space for form, space in zip(forms, spaces.tolist(), strict=True)]

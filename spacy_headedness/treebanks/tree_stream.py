@@ -27,6 +27,8 @@ def read_trees(
 ) -> Iterator[Tree]:
     """Stream the trees of a file, a folder or an archive, or of a list of these.
 
+    A tree of markup alone, such as `( (CODE <TEXT>))`, is no sentence and is left out.
+
     path: `-` stands for standard input.
     format: `brackets`, `sinica` or `conll2012`, if detection fails.
     encoding: The text's encoding, if detection fails.
@@ -47,8 +49,8 @@ def read_trees(
 def _stream(chunks: Iterable[Chunk], skip_bad: bool) -> Iterator[Tree]:
     keep_freed_memory()
     for chunk in chunks:
-        batch = chunk.parse()
-        trees = trees_of(Grove(batch.forest, batch.numbers))
+        batch = chunk.parse().without_markup()
+        trees = trees_of(Grove(batch.forest, batch.ids))
         for number, fault in sorted(batch.faults.items()):
             if not skip_bad:
                 yield from trees[: sum(good < number for good in batch.numbers)]

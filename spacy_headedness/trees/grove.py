@@ -9,9 +9,8 @@ import numpy as np
 
 from .arcs import ROOT, ROOT_RELATION, Arcs, arc_depths
 from .arrays import Bools, Ints, follow, ranges, sums_before
-from .bare import has_words, make_bare_with_nodes, restore_heads
+from .bare import has_words, make_bare_with_nodes, restore_heads, with_plain_words
 from .forest import Forest
-from .labels import unescape_all
 from .spines import compose_relations
 
 _Answer = TypeVar("_Answer")
@@ -45,7 +44,7 @@ class Grove:
 
     @cached_property
     def is_word(self) -> Bools:
-        """Which nodes are leaves other than empty elements."""
+        """Which nodes are leaves other than empty elements, traces, ids and markup."""
         return has_words(self.forest) & self.forest.shape.is_leaf
 
     @cached_property
@@ -57,11 +56,14 @@ class Grove:
         return slice(int(self.word_start[node]), int(self.word_start[self.forest.shape.end[node]]))
 
     @cached_property
+    def plain(self) -> Forest:
+        return with_plain_words(self.forest)
+
+    @cached_property
     def words(self) -> Sequence[str]:
         if self.spelling is not None:
             return self.spelling.words
-        plain = unescape_all(self.forest.words)
-        return [plain[word] for word in self.forest.word[self.is_word].tolist()]
+        return [self.plain.words[word] for word in self.plain.word[self.is_word].tolist()]
 
     @cached_property
     def head_leaf(self) -> Ints:

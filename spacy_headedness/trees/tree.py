@@ -19,7 +19,7 @@ from .brackets import read_brackets, write_brackets
 from .delimiters import Delimiters
 from .forest import NO_WORD, Forest
 from .grove import Grove
-from .labels import escape, unescape
+from .labels import escape
 from .lexicalization import lexicalize
 from .order import Order
 
@@ -76,8 +76,8 @@ class Tree:
         grove, node = self._grove, self._node
         if grove.spelling is not None and grove.is_word[node]:
             return grove.words[int(grove.word_start[node])]
-        word = grove.forest.word[node]
-        return None if word == NO_WORD else unescape(grove.forest.words[word])
+        word = grove.plain.word[node]
+        return None if word == NO_WORD else grove.plain.words[word]
 
     @property
     def words(self) -> list[str]:
