@@ -11,7 +11,7 @@ from spacy.util import load_config
 
 from spacy_headedness.cli import run_command
 from spacy_headedness.finders.loading import load_finder
-from spacy_headedness.pipeline.benepar.settings import ParserSettings
+from spacy_headedness.parsing.settings import ParserSettings
 from spacy_headedness.treebanks.gold_reader import GoldReader
 from spacy_headedness.treebanks.output import write_text
 

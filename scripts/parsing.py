@@ -9,7 +9,7 @@ from spacy_headedness.cli.messages import say
 from spacy_headedness.cli.reports import Row
 from spacy_headedness.finders.analysis import find_heads
 from spacy_headedness.finders.base import Finder
-from spacy_headedness.pipeline.benepar.settings import ParserSettings
+from spacy_headedness.parsing.settings import ParserSettings
 from spacy_headedness.scoring.brackets import BracketCounts, count_brackets, f1_of_totals
 from spacy_headedness.scoring.significance import paired_p_value
 from spacy_headedness.treebanks.output import write_text
@@ -72,10 +72,11 @@ def report_parsing(
 def _train_and_test(
     train: Forest, trees: dict[str, Forest], folder: Path, settings: ParserSettings
 ) -> tuple[BracketCounts, int]:
-    from spacy_headedness.pipeline.benepar.model import load_parser, parse_trees
-    from spacy_headedness.pipeline.benepar.training import train_parser
+    from spacy_headedness.parsing.loading import load_parser
+    from spacy_headedness.parsing.parser import reparse
+    from spacy_headedness.parsing.training import train_parser
 
     progress = train_parser(train, trees["dev"], folder, settings, say)
-    parsed = parse_trees(load_parser(str(folder / "model-best")), make_bare(trees["test"]))
+    parsed = reparse(load_parser(str(folder / "model-best")), make_bare(trees["test"]))
     write_text(folder / "test.mrg", "\n".join([*write_brackets(debinarize(parsed)), ""]))
     return count_brackets(trees["test"], debinarize(parsed)), len(progress.dev_scores)

@@ -8,7 +8,7 @@ import spacy
 from spacy.tokens import Doc
 
 from spacy_headedness.cli.messages import say
-from spacy_headedness.pipeline.benepar.settings import ParserSettings
+from spacy_headedness.parsing.settings import ParserSettings
 from spacy_headedness.pipeline.corpus import gold_from_docs
 from spacy_headedness.scoring.attachment import AttachmentScores
 from spacy_headedness.scoring.brackets import count_brackets
@@ -19,7 +19,7 @@ from .workspace import Workspace
 
 
 def build_pipeline(workspace: Workspace, settings: ParserSettings, output: Path) -> None:
-    from spacy_headedness.pipeline.benepar.training import train_parser
+    from spacy_headedness.parsing.training import train_parser
 
     run = workspace.root / "parsing" / "gum" / "plain"
     train, dev = (workspace.gold("gum", part).trees for part in ("train", "dev"))

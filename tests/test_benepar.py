@@ -2,6 +2,7 @@ import json
 import shutil
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import pytest
 import spacy
@@ -79,8 +80,8 @@ print(doc[3:6]._.head_token, doc[3:6]._.labels, is_changed)
 def test_other_encoders(tmp_path, kind, edges):
     model = train_checkpoint(save_encoder(kind, tmp_path / "encoder"), tmp_path, 1, layers=1)
     nlp = pipeline(model)
-    retokenizer = nlp.get_pipe("constituency_parser").load().retokenizer
-    assert (retokenizer.start_token_idx, retokenizer.stop_token_idx) == edges
+    layout = nlp.get_pipe("constituency_parser").load().subwords.layout
+    assert (layout.start, layout.stop) == edges
     nlp.to_disk(tmp_path / "saved")
     for text, doc in zip(AWKWARD, spacy.load(tmp_path / "saved").pipe(AWKWARD), strict=True):
         assert doc._.headed_trees[0].words[0] == "Owls"
@@ -194,12 +195,15 @@ def test_models_by_name(parser_model, tmp_path, monkeypatch):
 def test_our_loss_is_benepars(tmp_path, encoder):
     import nltk
 
-    from spacy_headedness.pipeline.benepar.loss import parser_loss
-    from spacy_headedness.pipeline.benepar.model import Words, load_parser
+    from spacy_headedness.parsing.loading import load_parser
+    from spacy_headedness.parsing.loss import parser_loss
 
-    parser = load_parser(str(train_checkpoint(encoder, tmp_path, 1)))
+    parser = load_parser(str(train_checkpoint(encoder, tmp_path, 1, layers=1))).model
     trees = [nltk.Tree.fromstring(f"(TOP {line})") for line in unmarked(ENGLISH).splitlines()]
-    examples = [Words(tree.leaves(), [True] * len(tree.leaves()), tree) for tree in trees]
+    examples = [
+        SimpleNamespace(words=x.leaves(), space_after=[True] * len(x.leaves()), tree=x, pos=x.pos)
+        for x in trees
+    ]
     [(_, batch)] = parser.encode_and_collate_subbatches(examples, 1000)
     assert parser_loss(parser, batch).item() == pytest.approx(
         parser.compute_loss(batch).item(), 1e-4

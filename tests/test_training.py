@@ -152,7 +152,7 @@ def test_spacy_train_evaluate_and_package(cli, prepare, tmp_path):
 @pytest.mark.parametrize("config", sorted(x.name for x in CONFIGS.glob("*.cfg")))
 def test_configs_are_valid(config, capsys):
     if config.startswith("parser"):
-        from spacy_headedness.pipeline.benepar.settings import ParserSettings
+        from spacy_headedness.parsing.settings import ParserSettings
 
         settings = ParserSettings.from_file(CONFIGS / config)
         assert (settings == ParserSettings()) == (config == "parser_small.cfg")

@@ -53,8 +53,8 @@ def train_parser(
     encoding: o.Encoding = None,
 ) -> None:
     """Train a benepar parser. The result is OUTPUT/model-best."""
-    from ..pipeline.benepar import training
-    from ..pipeline.benepar.settings import ParserSettings
+    from ..parsing import training
+    from ..parsing.settings import ParserSettings
     from ..treebanks.reading import read_forest
     from .messages import say
 

@@ -64,10 +64,14 @@ def make_constituent_heads(
 def make_constituency_parser(
     nlp: Language, name: str, model: str, subbatch_max_tokens: int, disable_tagger: bool
 ) -> Any:
-    from .benepar.parser import ConstituencyParser
+    from .parser import ConstituencyParser
 
     pipe = ConstituencyParser(
-        model, name, subbatch_max_tokens=subbatch_max_tokens, disable_tagger=disable_tagger
+        model,
+        name,
+        subbatch_max_tokens=subbatch_max_tokens,
+        disable_tagger=disable_tagger,
+        meta=nlp.meta,
     )
     return _load_unless_saved(pipe)
 

@@ -1,14 +1,11 @@
 """Set up our extensions and benepar's repairs, whenever and in whichever order
 spaCy and benepar are imported. Importing either here would cost every user seconds."""
 
-import sys
-from collections.abc import Callable, Sequence
 from functools import partial
 from importlib import import_module
-from importlib.machinery import ModuleSpec
-from importlib.util import find_spec
-from types import ModuleType
 from typing import Any
+
+from ..parsing.import_hooks import after_import
 
 EXTENSIONS = {
     "Doc": ["headed_trees", "binarized_trees", "dependencies", "conllu", "constituent_spans"],
@@ -23,10 +20,7 @@ def install_hooks() -> None:
         ("benepar.integrations.spacy_extensions", _make_way_for_benepar),
         ("benepar", _adopt_benepar),
     ]:
-        if name in sys.modules:
-            action()
-        else:
-            sys.meta_path.insert(0, _AfterImport(name, action))
+        after_import(name, action)
 
 
 def register_extensions(*, force: bool = False) -> None:
@@ -53,45 +47,8 @@ def _make_way_for_benepar() -> None:
 
 
 def _adopt_benepar() -> None:
-    from .benepar.compat import patch_benepar
+    from ..parsing.benepar_repairs import patch_benepar
     from .benepar.extensions import extend_benepar_extensions
 
     patch_benepar()
     extend_benepar_extensions()
-
-
-class _AfterImport:
-    """A finder for `sys.meta_path` that runs an action once a module has been imported."""
-
-    def __init__(self, name: str, action: Callable[[], None]):
-        self.name = name
-        self.action = action
-        self.is_searching = False
-
-    def find_spec(
-        self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
-    ) -> ModuleSpec | None:
-        if name != self.name or self.is_searching:
-            return None
-        self.is_searching = True
-        try:
-            spec = find_spec(name)
-        finally:
-            self.is_searching = False
-        if spec is not None and spec.loader is not None:
-            spec.loader = _ThenRun(spec.loader, self.action)  # type: ignore[assignment]
-        return spec
-
-
-class _ThenRun:
-    def __init__(self, loader: Any, action: Callable[[], None]):
-        self.loader = loader
-        self.action = action
-
-    def __getattr__(self, name: str) -> Any:
-        return getattr(self.loader, name)
-
-    def exec_module(self, module: Any) -> None:
-        module.__loader__ = module.__spec__.loader = self.loader
-        self.loader.exec_module(module)
-        self.action()

@@ -1,1 +1,1 @@
-"""Running and training benepar models. Only `charts` and `settings` work without benepar."""
+"""The bridge to benepar's own pipe and extensions."""

@@ -3,25 +3,27 @@
 import random
 import zlib
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
 from tqdm import tqdm
 
-from ...errors import HeadednessError, check_format_version, needs_extra
-from ...scoring.brackets import count_brackets
-from ...treebanks.output import staged
-from ...treebanks.parser_input import as_parser_input
-from ...treebanks.spacing import guess_spaces
-from ...trees.bare import make_bare
-from ...trees.binarization import debinarize, expand_unary
-from ...trees.brackets import write_brackets
-from ...trees.forest import Forest
-from ...trees.tree import Tree
+from ..errors import HeadednessError, check_format_version, needs_extra
+from ..scoring.brackets import count_brackets
+from ..treebanks.output import staged
+from ..treebanks.parser_input import as_parser_input
+from ..treebanks.spacing import guess_spaces
+from ..trees.bare import make_bare
+from ..trees.binarization import debinarize, expand_unary
+from ..trees.brackets import write_brackets
+from ..trees.forest import Forest
+from ..trees.tree import Tree
 from .loss import parser_loss
-from .model import Words, fit_words, parse_trees, save_parser
+from .parser import reparse
 from .settings import ParserSettings
+from .torch_parser import TorchParser, save_for_benepar, subwords_of
 
 with needs_extra("benepar"):
     import torch
@@ -32,6 +34,7 @@ with needs_extra("benepar"):
 
 _STATE_VERSION = 1
 _LEAST_GAIN = 0.0005
+_NO_TAG = -100
 
 
 @dataclass
@@ -52,6 +55,8 @@ def train_parser(
     report: Callable[[str], None],
 ) -> Progress:
     """Keep the best model on dev in `output/model-best`, and go on from `output/state.pt`."""
+    if settings.gpu and not torch.cuda.is_available():
+        raise HeadednessError("torch sees no GPU. Install its CUDA build, or set gpu = false.")
     torch.manual_seed(settings.seed)
     train = as_parser_input(train, "TOP")
     trees = [Tree(train, root).to_nltk() for root in train.shape.roots.tolist()]
@@ -65,23 +70,33 @@ def train_parser(
     dev_words = make_bare(dev)
     while len(progress.dev_scores) < settings.max_epochs and progress.decays <= settings.decays:
         _train_epoch(parser, optimizer, examples, settings, progress)
-        parsed = debinarize(parse_trees(parser, dev_words))
+        parsed = debinarize(reparse(TorchParser(parser.eval()), dev_words))
         score = count_brackets(debinarize(expand_unary(dev)), parsed).f1
         gain = score - max(progress.dev_scores, default=-1)
         if gain > 0:
-            with staged(output / "model-best") as folder:
-                save_parser(parser, folder)
+            with _saving(output / "model-best") as folder:
+                save_for_benepar(parser, folder)
         progress.stale_epochs = 0 if gain >= _LEAST_GAIN else progress.stale_epochs + 1
         if progress.stale_epochs >= settings.patience:
             progress.decays, progress.stale_epochs = progress.decays + 1, 0
         progress.dev_scores.append(score)
         state = {"version": _STATE_VERSION, "identity": identity, "progress": asdict(progress)}
-        with staged(output / "state.pt") as draft:
+        with _saving(output / "state.pt") as draft:
             torch.save(
                 state | {"model": parser.state_dict(), "adam": optimizer.state_dict()}, draft
             )
         report(f"Epoch {len(progress.dev_scores)}: dev F1 {100 * score:.2f}")
     return progress
+
+
+@contextmanager
+def _saving(path: Path) -> Iterator[Path]:
+    with staged(path) as draft:
+        try:
+            yield draft
+        except Exception:  # torch and tokenizers report a full disk in kinds of their own.
+            problem = "cannot be written. Free some disk space, and run again to go on."
+            raise HeadednessError(problem, str(path)) from None
 
 
 def _fingerprint(forest: Forest) -> int:
@@ -124,15 +139,28 @@ def _new_parser(trees: list[Any], settings: ParserSettings) -> Any:
 
 
 def _encode(parser: Any, trees: list[Any], sentences: list[list[str]]) -> Iterator[dict[str, Any]]:
+    """Give the examples that `ChartParser.pad_encoded` takes."""
+    subwords = subwords_of(parser)
     for tree, words in zip(trees, sentences, strict=True):
-        if fitted := fit_words(parser, words, guess_spaces(words)):
-            yield parser.encode(Words(fitted.words, fitted.space_after, tree))
+        if encoded := subwords.encode(words, guess_spaces(words)):
+            tags = [parser.tag_vocab[tag] for _, tag in tree.pos()]
+            yield {
+                "input_ids": encoded.ids,
+                "attention_mask": [1] * len(encoded.ids),
+                "words_from_tokens": encoded.positions.tolist(),
+                "span_labels": torch.tensor(parser.decoder.chart_from_tree(tree)),
+                "tag_labels": torch.tensor([_NO_TAG, *tags, _NO_TAG]),
+            }
 
 
 def _resume(path: Path, identity: dict[str, Any], parser: Any, optimizer: Any) -> Progress:
     if not path.exists():
         return Progress()
-    state = torch.load(path, map_location="cpu", weights_only=True)
+    try:
+        state = dict(torch.load(path, map_location="cpu", weights_only=True))
+    except Exception:  # Its kind depends on where the file ends.
+        problem = "is damaged, so the run cannot go on. Delete it to train from the start."
+        raise HeadednessError(problem, str(path)) from None
     check_format_version(state.get("version"), _STATE_VERSION, str(path))
     if changed := [key for key, value in identity.items() if state["identity"].get(key) != value]:
         raise HeadednessError(

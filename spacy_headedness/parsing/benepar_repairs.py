@@ -4,8 +4,11 @@ Only benepar's own classes and the tokenizers that they create are touched.
 """
 
 import importlib
+from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
+
+from ..errors import HeadednessError
 
 _STALE_BUFFER = "pretrained_model.embeddings.position_ids"
 
@@ -59,6 +62,11 @@ def _load_tokenizer(name: str, **options: Any) -> Any:
     from transformers import AutoTokenizer
 
     tokenizer: Any = AutoTokenizer.from_pretrained(name)
+    # Without its vocabulary, transformers 5 gives a tokenizer of special tokens alone.
+    files = sorted({"tokenizer.json", *tokenizer.vocab_files_names.values()})
+    if Path(name).is_dir() and not any(Path(name, file).exists() for file in files):
+        problem = f"has no vocabulary: it needs {' or '.join(files)}. Copy the model again."
+        raise HeadednessError(problem, str(name))
     if not hasattr(tokenizer, "build_inputs_with_special_tokens"):
         tokenizer.build_inputs_with_special_tokens = _SpecialTokens(tokenizer)
     return tokenizer

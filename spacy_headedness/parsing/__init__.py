@@ -1,0 +1,1 @@
+"""Words to trees: one chart decoder, behind a torch and an ONNX back end."""

@@ -1,0 +1,89 @@
+"""Find the best tree from a score for every span.
+
+Spans are given by their first and last word. A span's label is a unary chain of phrases,
+and label 0 is the empty chain: a span that only keeps the tree binary.
+"""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ..trees.arrays import Bools, Floats, Ints
+from ..trees.labels import escape
+
+Chains = Sequence[Sequence[str]]
+"""The phrases of each label, from the top down."""
+
+
+class Spans(NamedTuple):
+    """The labelled spans of one tree, in preorder. `ends` are exclusive."""
+
+    starts: Iterable[int]
+    ends: Iterable[int]
+    labels: Iterable[int]
+
+
+def all_spans(lengths: Ints) -> tuple[Ints, Ints, Ints]:
+    """The sentence, first word and last word of every span of a batch."""
+    words = np.arange(lengths.max())
+    is_span = (words[:, None] <= words) & (words < lengths[:, None, None])
+    sentence, first, last = np.nonzero(is_span)
+    return sentence, first, last
+
+
+def decode(scores: Floats, labels: Ints, lengths: Ints) -> list[Spans]:
+    """Each sentence's best tree, from each span's best label and its score."""
+    is_phrase = best_trees(scores, lengths) & (labels > 0)
+    # With the last words reversed, `nonzero` lists the longer of two spans first.
+    sentence, first, from_end = np.nonzero(is_phrase[:, :, ::-1])
+    last = scores.shape[2] - 1 - from_end
+    cuts = sentence.searchsorted(np.arange(1, len(lengths)))
+    columns = (np.split(x, cuts) for x in (first, last + 1, labels[sentence, first, last]))
+    return [Spans(*(x.tolist() for x in spans)) for spans in zip(*columns, strict=True)]
+
+
+def best_trees(scores: Floats, lengths: Ints) -> Bools:
+    """Run CKY over `scores[sentence, first, last]`, and mark the spans of each best tree."""
+    count, size, _ = scores.shape
+    # The best subtrees are kept twice, so that the halves of all splits are plain slices.
+    by_first, by_last = np.zeros((2, count, size, size), np.float32)
+    splits = np.zeros((count, size, size), np.intp)
+    for extent in range(size):
+        total = np.diagonal(scores, extent, 1, 2).copy()
+        if extent:
+            halves = by_first[:, : size - extent, :extent] + by_last[:, extent:, extent - 1 :: -1]
+            splits[:, : size - extent, extent] = halves.argmax(-1)
+            total += halves.max(-1)
+        by_first[:, : size - extent, extent] = by_last[:, extent:, extent] = total
+    in_tree = np.zeros(scores.shape, bool)
+    sentence, first, last = np.arange(count), np.zeros(count, np.intp), lengths - 1
+    while len(sentence):
+        in_tree[sentence, first, last] = True
+        sentence, first, last = (column[first < last] for column in (sentence, first, last))
+        middle = first + splits[sentence, first, last - first]
+        sentence = np.tile(sentence, 2)
+        first, last = np.concatenate([first, middle + 1]), np.concatenate([middle, last])
+    return in_tree
+
+
+def to_brackets(spans: Spans, chains: Chains, leaves: Sequence[str]) -> str:
+    """Write a tree. An empty leaf is left out, and `TOP` joins what has no common phrase.
+
+    >>> to_brackets(Spans([0, 1], [2, 2], [1, 2]), [[], ["S"], ["VP"]], ["(NN Rain)", "(VB go)"])
+    '(S (NN Rain) (VP (VB go)))'
+    """
+    present = [index for index, leaf in enumerate(leaves) if leaf]
+    before, after = [""] * len(leaves), [0] * len(leaves)
+    is_rooted = False
+    for start, end, label in zip(*spans, strict=True):
+        while start < end and not leaves[start]:
+            start += 1
+        while start < end and not leaves[end - 1]:
+            end -= 1
+        if start < end and chains[label]:
+            before[start] += "".join(f"({escape(name)} " for name in chains[label])
+            after[end - 1] += len(chains[label])
+            is_rooted = is_rooted or (start, end - 1) == (present[0], present[-1])
+    text = " ".join([before[i] + leaves[i] + ")" * after[i] for i in present])
+    return text if is_rooted or not text else f"(TOP {text})"

@@ -1,0 +1,87 @@
+"""An exported parser on ONNX Runtime: the back end of the core install."""
+
+import io
+import json
+import multiprocessing
+import os
+from collections.abc import Callable, Iterable, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import onnxruntime
+from tokenizers import Tokenizer
+
+from ..trees.arrays import Floats, Ints
+from .folders import EXPORTED_FORMAT, GRAPH_FILE, write_record
+from .parser import Chart, Labels, Parser
+from .span_scorer import SpanScorer
+from .subwords import Encoded, EncodedBatch, Layout, Subwords
+
+WEIGHTS_FILE = "network.weights"
+SCORER_FILE = "span_scorer.npz"
+SETTINGS_FILE = "parser.json"
+TOKENIZER_FILE = "tokenizer.json"
+FILES = (GRAPH_FILE, WEIGHTS_FILE, SCORER_FILE, SETTINGS_FILE, TOKENIZER_FILE)
+
+_MOST_THREADS = 4
+
+
+class OnnxParser(Parser):
+    """It keeps its files in memory, so that it can be saved or pickled when they are gone."""
+
+    def __init__(self, files: Mapping[str, bytes]):
+        settings = json.loads(files[SETTINGS_FILE])
+        super().__init__(
+            Subwords(Tokenizer.from_buffer(files[TOKENIZER_FILE]), Layout(**settings["layout"])),
+            SpanScorer(**np.load(io.BytesIO(files[SCORER_FILE]))),
+            Labels(**settings["labels"]),
+        )
+        self.files = files
+        options = onnxruntime.SessionOptions()
+        # A session with threads of its own would hang in a forked worker.
+        options.intra_op_num_threads = 1
+        options.log_severity_level = 3
+        weights = files[WEIGHTS_FILE]
+        options.add_external_initializers_from_files_in_memory(
+            [WEIGHTS_FILE], [weights], [len(weights)]
+        )
+        self._session = onnxruntime.InferenceSession(
+            files[GRAPH_FILE], options, providers=["CPUExecutionProvider"]
+        )
+
+    @classmethod
+    def from_folder(cls, folder: Path) -> "OnnxParser":
+        return cls({name: (folder / name).read_bytes() for name in FILES})
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return OnnxParser, (self.files,)
+
+    def save(self, folder: Path) -> None:
+        folder.mkdir(parents=True, exist_ok=True)
+        for name, content in self.files.items():
+            (folder / name).write_bytes(content)
+        write_record(folder, EXPORTED_FORMAT, self.files)
+
+    def run_network(self, batch: EncodedBatch) -> tuple[Floats, Ints]:
+        fenceposts, tags = self._session.run(None, batch._asdict())
+        return fenceposts, tags
+
+    def map_batches(
+        self, work: Callable[[list[Encoded]], list[Chart]], batches: Iterable[list[Encoded]]
+    ) -> Iterable[list[Chart]]:
+        batches = list(batches)
+        threads = min(len(batches), _usable_threads())
+        if threads <= 1:
+            return map(work, batches)
+        with ThreadPoolExecutor(threads) as pool:
+            return list(pool.map(work, batches))
+
+
+def _usable_threads() -> int:
+    """One in a worker process, whose siblings use the other cores."""
+    if multiprocessing.parent_process():
+        return 1
+    asked = os.environ.get("OMP_NUM_THREADS", "")
+    return int(asked) if asked.isdecimal() else min(os.cpu_count() or 1, _MOST_THREADS)

@@ -1,0 +1,58 @@
+"""Give every span its best label: the part of a benepar model that grows with the square
+of a sentence's length. It runs in NumPy for all models, a block of spans at a time."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..trees.arrays import Floats, Ints
+from .cky import all_spans
+
+_BLOCK_SPANS = 512
+_LAYER_NORM_EPSILON = 1e-5
+
+
+@dataclass(frozen=True, eq=False)
+class SpanScorer:
+    """What follows the first layer of benepar's span classifier.
+
+    A span is the difference of the fenceposts around it. The first layer is linear, so
+    the network applies it to each fencepost, and no span has to go through it.
+    """
+
+    bias: Floats
+    norm_scale: Floats
+    norm_bias: Floats
+    output_weights: Floats
+    """One row for each label but the empty one, whose score is always 0."""
+    output_bias: Floats
+
+    def __call__(self, fenceposts: Floats, lengths: Ints, needs_root: bool) -> tuple[Floats, Ints]:
+        """The best score and its label, by sentence, first word and last word."""
+        count, posts, width = fenceposts.shape
+        # Centring is linear too, which leaves only the variance to each span.
+        before = (fenceposts - fenceposts.mean(-1, keepdims=True)).reshape(-1, width)
+        after = before + (self.bias - self.bias.mean())
+        scores = np.zeros((count, posts - 1, posts - 1), np.float32)
+        labels = np.zeros(scores.shape, np.int32)
+        spans = all_spans(lengths)
+        for start in range(0, len(spans[0]), _BLOCK_SPANS):
+            sentence, first, last = block = tuple(x[start : start + _BLOCK_SPANS] for x in spans)
+            hidden = after.take(sentence * posts + last + 1, 0)
+            hidden -= before.take(sentence * posts + first, 0)
+            by_label = self._label_scores(hidden)
+            scores[block], labels[block] = by_label.max(1), by_label.argmax(1) + 1
+        is_empty = scores <= 0
+        if needs_root:
+            is_empty[np.arange(count), 0, lengths - 1] = False
+        scores[is_empty] = labels[is_empty] = 0
+        return scores, labels
+
+    def _label_scores(self, centred: Floats) -> Floats:
+        variance = np.einsum("ij,ij->i", centred, centred) / centred.shape[1]
+        centred *= (variance[:, None] + _LAYER_NORM_EPSILON) ** -0.5
+        centred *= self.norm_scale
+        centred += self.norm_bias
+        # A row of zeros takes NumPy's vectorized path, and a scalar does not.
+        np.maximum(centred, np.zeros_like(self.bias), out=centred)
+        return centred @ self.output_weights.T + self.output_bias
