@@ -51,7 +51,7 @@ VERBS = {
     "heads": f"{FINDING} n-process lexicalized",
     "binarize": f"{FINDING} n-process order punctuation delimiters collapse-unary",
     "debinarize": f"{READING} n-process",
-    "convert": f"{FINDING} n-process method",
+    "convert": f"{FINDING} n-process method scheme",
     "reconstruct": "output format encoding skip-bad heads",
     "show": f"{FINDING} against against-map deps gold only-differences least-confident limit",
     "prepare": f"{READING} deps drop-sentences",

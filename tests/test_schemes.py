@@ -31,7 +31,7 @@ def choices(governors, scores, relations=RELATIONS):
         Groups(np.ones_like(rows)),
         np.array(governors),
         np.zeros(len(rows)),
-        rows,
+        lambda _: rows,
         relations,
         lambda asked: scores[asked],
     )

@@ -11,7 +11,7 @@ from ..finders.audit import Audit
 from ..finders.base import find_arcs
 from ..treebanks.batches import Batch, OnFault
 from ..treebanks.conll import Sentence
-from ..treebanks.conllu_output import format_conllu, header
+from ..treebanks.conllu_output import headers_of, mark_documents, write_conllu
 from ..treebanks.reversible import reconstruct, write_reversible
 from ..trees.arrays import follow
 from ..trees.binarization import binarize, collapse_unary, debinarize, expand_unary
@@ -103,11 +103,8 @@ def _debinarize(batch: Batch) -> Texts:
 
 def _convert(heading: Heading, method: Method | None, batch: Batch) -> Texts:
     analysis = heading.analyze(batch.forest)
-    headers = _headers(batch, analysis.bare)
     if method is Method.PERCOLATE or analysis.arcs is None:
-        return write_reversible(analysis.trees, headers), analysis.audit()
-    return format_conllu(analysis.bare, analysis.arcs, headers), analysis.audit()
-
-
-def _headers(batch: Batch, bare: Forest) -> list[str]:
-    return list(map(header, batch.numbers, map(" ".join, bare.words_by_tree())))
+        sentences = write_reversible(analysis.trees, headers_of(analysis.bare, batch.ids))
+    else:
+        sentences = write_conllu(analysis.bare, analysis.arcs, batch.ids)
+    return mark_documents(sentences, batch.documents, batch.previous_document), analysis.audit()

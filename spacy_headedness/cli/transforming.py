@@ -94,6 +94,10 @@ def convert(
         o.Method | None,
         typer.Option(help="Left out: learned if the finder can. Only percolate is reversible."),
     ] = None,
+    scheme: Annotated[
+        str | None,
+        typer.Option(help="Rules for the learned arcs in place of the finder's: ud, a file, none."),
+    ] = None,
     output: o.Output = None,
     format: o.FormatName = None,
     encoding: o.Encoding = None,
@@ -106,7 +110,7 @@ def convert(
     from .jobs import convert_job
     from .streaming import run_job
 
-    job = convert_job(Heading.load(finder, label_map), method)
+    job = convert_job(Heading.load(finder, label_map, scheme), method)
     run_job(job, files, o.read_options(format, encoding, split), output, skip_bad, n_process)
 
 

@@ -23,6 +23,7 @@ _BUNDLED = {
     "collins": DATA / "rules" / "collins.txt",
     "ctb": DATA / "rules" / "ctb.txt",
 }
+_BUNDLED_SCHEMES = {"en_ud": "ud"}
 _NO_SCHEME = "none"
 CHOICES = f"{', '.join(_BUNDLED)}, a rule file, or a trained pipeline's folder"
 
@@ -46,7 +47,8 @@ def load_finder(
         finder = finder_from_bytes(path.read_bytes(), str(path))
     else:
         finder = RuleFinder(read_text(path), str(path))
-    return with_scheme(with_label_map(finder, label_map), scheme)
+    finder = with_scheme(finder, _BUNDLED_SCHEMES.get(name) if scheme is None else scheme)
+    return with_label_map(finder, label_map)
 
 
 def with_scheme(finder: Finder, name: _Name | None) -> Finder:
