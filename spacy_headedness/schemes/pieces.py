@@ -5,6 +5,7 @@ are cut out, converted as trees of their own, and joined by the relation that th
 """
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 
@@ -92,11 +93,12 @@ def _sentence_rows(rules: Rules, bare: Forest) -> Bools:
     return rows
 
 
-def _rows(bare: Forest, patterns: Sequence[str]) -> Bools:
+def _rows(bare: Forest, patterns: tuple[str, ...]) -> Bools:
     return bare.where_label(lambda label: _fits(label, patterns))[bare.shape.branching.children]
 
 
-def _fits(label: str, patterns: Sequence[str]) -> bool:
+@lru_cache(maxsize=1 << 12)
+def _fits(label: str, patterns: tuple[str, ...]) -> bool:
     return any(label.startswith(x[:-1]) if x[-1] == "*" else label == x for x in patterns)
 
 

@@ -11,22 +11,34 @@ from ..trees.forest import Forest
 
 def make_projective(governor: Ints, is_mark: Bools, bare: Forest) -> Ints:
     """Move the marks that need it, and no other token. Marks must be leaves, and not roots."""
+    marks, sentence = np.flatnonzero(is_mark), bare.shape.sentences.group
+    is_blocked, leaks = _Layout(governor).crossings(marks, governor[marks])
+    suspects = marks[is_blocked | leaks]
+    if not len(suspects):
+        return governor
+    # Few sentences have a crossing, so the closer look is taken at those alone.
+    is_suspect = np.bincount(sentence[suspects], minlength=len(bare))[sentence] > 0
+    tokens = np.flatnonzero(is_suspect)
+    local = np.where(governor == ROOT, ROOT, sums_before(is_suspect)[governor])[tokens]
+    _move_marks(local, is_mark[tokens], sentence[tokens])
+    governor = governor.copy()
+    governor[tokens] = np.where(local == ROOT, ROOT, tokens[local])
+    return governor
+
+
+def _move_marks(governor: Ints, is_mark: Bools, sentence: Ints) -> None:
     marks = np.flatnonzero(is_mark)
     misplaced = _misplaced(governor, marks)
-    if not len(misplaced):
-        return governor
-    governor = governor.copy()
-    before, after = _neighbouring_words(is_mark, bare)
+    before, after = _neighbouring_words(is_mark, sentence)
     is_leftward = governor[misplaced] < misplaced
     neighbour = np.where(is_leftward, before[misplaced], after[misplaced])
     governor[misplaced] = _climb(_Layout(governor, ignored=is_mark), misplaced, neighbour)
     # Marks may still cross each other. A run of marks on one adjacent word crosses nothing.
     adjacent = np.where(before >= 0, before, after)
-    run = sums_before(~is_mark)[:-1] + bare.shape.sentences.group
+    run = sums_before(~is_mark)[:-1] + sentence
     while len(misplaced := _misplaced(governor, marks)):
         moved = marks[np.isin(run[marks], run[misplaced])]
         governor[moved] = adjacent[moved]
-    return governor
 
 
 def _misplaced(governor: Ints, marks: Ints) -> Ints:
@@ -34,10 +46,9 @@ def _misplaced(governor: Ints, marks: Ints) -> Ints:
     return misplaced
 
 
-def _neighbouring_words(is_mark: Bools, bare: Forest) -> tuple[Ints, Ints]:
+def _neighbouring_words(is_mark: Bools, sentence: Ints) -> tuple[Ints, Ints]:
     """For each mark, the nearest word on either side in its sentence, or -1."""
     words = np.flatnonzero(~is_mark)
-    sentence = bare.shape.sentences.group
     following = sums_before(~is_mark)[:-1]
     before, after = words[np.maximum(following - 1, 0)], words.take(following, mode="clip")
     tokens = np.arange(len(is_mark))
@@ -78,23 +89,32 @@ class _Layout:
         np.maximum.at(self.rightmost, governor[dependents], dependents)
 
     def fits(self, marks: Ints, governors: Ints) -> Bools:
-        """Whether all words under each arc descend from its governor, and none reaches past
-        its mark."""
-        fits = np.ones(len(marks), bool)
-        spanning = np.flatnonzero(abs(marks - governors) > 1)
-        mark, governor = marks[spanning], governors[spanning]
-        starts, ends = np.minimum(mark, governor) + 1, np.maximum(mark, governor)
-        left = _reduce(np.minimum, self.leftmost, starts, ends)
-        right = _reduce(np.maximum, self.rightmost, starts, ends)
-        roots_before = sums_before(self.governor == ROOT)
-        is_blocked = np.where(mark < governor, left < mark, right > mark)
-        is_blocked |= roots_before[ends] > roots_before[starts]
-        # Only an arc that leaves past the governor can lead to a word that is not below it.
-        leaks = ~is_blocked & np.where(mark < governor, right > governor, left < governor)
+        """Whether each mark may hang on its governor."""
+        is_blocked, leaks = self.crossings(marks, governors)
+        leaks &= ~is_blocked
         if leaks.any():
-            is_blocked[leaks] = ~self._dominates(governor[leaks], starts[leaks], ends[leaks])
-        fits[spanning] = ~is_blocked
-        return fits
+            under = _tokens_between(marks[leaks], governors[leaks])
+            is_blocked[leaks] = ~self._dominates(governors[leaks], *under)
+        return ~is_blocked
+
+    def crossings(self, marks: Ints, governors: Ints) -> tuple[Bools, Bools]:
+        """How other arcs leave the tokens between each mark and its governor.
+
+        The first result says that one leaves past the mark or to the root, which UD forbids.
+        The second says that one leaves past the governor, which is allowed if all those tokens
+        still descend from the governor.
+        """
+        is_blocked, leaks = np.zeros((2, len(marks)), bool)
+        spanning = np.flatnonzero(abs(marks - governors) > 1)
+        starts, ends = _tokens_between(marks[spanning], governors[spanning])
+        goes_left = _reduce(np.minimum, self.leftmost, starts, ends) < starts - 1
+        goes_right = _reduce(np.maximum, self.rightmost, starts, ends) > ends
+        roots_before = sums_before(self.governor == ROOT)
+        holds_root = roots_before[ends] > roots_before[starts]
+        mark_is_left = marks[spanning] < starts
+        is_blocked[spanning] = np.where(mark_is_left, goes_left, goes_right) | holds_root
+        leaks[spanning] = np.where(mark_is_left, goes_right, goes_left)
+        return is_blocked, leaks
 
     def _dominates(self, governors: Ints, starts: Ints, ends: Ints) -> Bools:
         number, size = self._preorder
@@ -119,6 +139,10 @@ class _Layout:
             number = number + np.where(has_above, number[above], 0)
             above = np.where(has_above, above[above], ROOT)
         return number, size
+
+
+def _tokens_between(these: Ints, those: Ints) -> tuple[Ints, Ints]:
+    return np.minimum(these, those) + 1, np.maximum(these, those)
 
 
 def _reduce(operation: np.ufunc, values: Ints, starts: Ints, ends: Ints) -> Ints:

@@ -66,9 +66,9 @@ class Refusal(NamedTuple):
 class Apart(NamedTuple):
     """Phrases that are converted on their own, and the relation that joins them to the rest."""
 
-    labels: Sequence[str] = ()
+    labels: tuple[str, ...] = ()
     relation: str = UNKNOWN_RELATION
-    unless_beside: Sequence[str] = ()
+    unless_beside: tuple[str, ...] = ()
 
 
 @dataclass
@@ -163,7 +163,7 @@ class _Line:
             raise self.malformed()
         if earlier.labels:
             raise HeadednessError(f"a second '{self.keyword}' line. Join it with the first.")
-        return Apart(self.parts[""], names[0], self.parts.get("unless", ()))
+        return Apart(tuple(self.parts[""]), names[0], tuple(self.parts.get("unless", ())))
 
 
 def _add_rule(rules: Rules, line: _Line) -> None:
