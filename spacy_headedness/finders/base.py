@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Container, Iterable, Iterator
 from copy import copy
+from itertools import pairwise
 from typing import Any, TypeVar
 
 import numpy as np
@@ -11,13 +12,16 @@ from ..errors import HeadednessError, worded
 from ..schemes.scheme import Scheme
 from ..treebanks.given import is_one_source, name_sources
 from ..trees.arc_choices import ArcChoices
-from ..trees.arcs import Arcs
+from ..trees.arcs import ROOT, Arcs
 from ..trees.arrays import Floats
 from ..trees.forest import Forest
 from ..trees.tree import Tree
 from .label_maps import LabelMap
 
 _Finder = TypeVar("_Finder", bound="Finder")
+
+# A converter may score every pair of words in a sentence, so this bounds its memory.
+_PAIRS_AT_ONCE = 2_000_000
 
 
 class Finder(ABC):
@@ -109,6 +113,22 @@ def find_bare_heads(bare: Forest, finder: Finder, *, keep_marks: bool = False) -
 
 def find_arcs(headed: Forest, finder: Finder) -> Arcs:
     """The learned dependencies of bare, headed trees. All conversion goes through here."""
+    sentences = headed.shape.sentences
+    batch = np.cumsum(sentences.sizes**2) // _PAIRS_AT_ONCE
+    cuts = (np.flatnonzero(np.diff(batch)) + 1).tolist()
+    if not cuts:
+        return _convert(headed, finder)
+    parts, governors = [], []
+    for start, end in pairwise([0, *cuts, len(headed)]):
+        parts.append(_convert(headed.select(slice(start, end)), finder))
+        governor = parts[-1].governor
+        governors.append(np.where(governor == ROOT, ROOT, governor + sentences.starts[start]))
+    upos = [part.upos for part in parts if part.upos is not None]
+    relation = np.concatenate([part.relation for part in parts])
+    return Arcs(np.concatenate(governors), relation, np.concatenate(upos) if upos else None)
+
+
+def _convert(headed: Forest, finder: Finder) -> Arcs:
     if finder.scheme is None:
         return finder.convert(finder.translate(headed))
     return finder.scheme.convert(headed, lambda trees: finder.arc_choices(finder.translate(trees)))

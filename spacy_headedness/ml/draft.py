@@ -12,8 +12,8 @@ from .lexicon import NOTHING, Features
 _BITS = 18
 _MIXER = 0x5851F42D4C957F2D
 # Each weight is met rarely, so it needs longer steps than the optimizer's shared rate.
-_GAIN = 6.0
-_FEATURE_DROPOUT = 0.3
+GAIN = 6.0
+FEATURE_DROPOUT = 0.3
 
 
 def draft_scorer(*, context: bool) -> AnyModel:
@@ -26,14 +26,14 @@ def _forward(model: AnyModel, features: Features, is_train: bool) -> tuple[Float
     values = weights(model, "W").take(slots)
     kept: Any = 1.0
     if is_train:
-        kept = (np.random.random(slots.shape) >= _FEATURE_DROPOUT) / (1 - _FEATURE_DROPOUT)
+        kept = (np.random.random(slots.shape) >= FEATURE_DROPOUT) / (1 - FEATURE_DROPOUT)
         values *= kept
 
     def backprop(d_scores: Floats) -> None:
         gradient = np.bincount(slots.ravel(), (kept * d_scores).ravel(), 1 << _BITS)
-        add_gradient(model, "W", (_GAIN * gradient).astype(np.float32))
+        add_gradient(model, "W", (GAIN * gradient).astype(np.float32))
 
-    return _GAIN * values.sum(0), backprop
+    return GAIN * values.sum(0), backprop
 
 
 def draft_slots(features: Features, *, context: bool) -> Ints:

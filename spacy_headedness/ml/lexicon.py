@@ -20,7 +20,7 @@ Lexicon = dict[str, dict[str, int]]
 
 _SUFFIX = itemgetter(slice(-3, None))
 _SAME_MARKS = {"``": '"', "''": '"', "“": '"', "”": '"', "’": "'", "‘": "'", "`": "'", "—": "--"}
-_WORD_DROPOUT, _LABEL_DROPOUT = 0.12, 0.01
+WORD_DROPOUT, LABEL_DROPOUT = 0.12, 0.01
 
 
 def new_lexicon() -> Lexicon:
@@ -66,7 +66,7 @@ class Features:
         ids = _look_up(self.lexicon["labels"], self.bare.labels)
         # A tree with a root wrapper must look like the same tree without one.
         ids[[label == WRAPPER for label in self.bare.labels]] = NOTHING
-        return np.append(self._hide(ids[self.bare.label], _LABEL_DROPOUT), NOTHING)
+        return np.append(self._hide(ids[self.bare.label], LABEL_DROPOUT), NOTHING)
 
     @cached_property
     def spelling(self) -> Ints:
@@ -76,7 +76,7 @@ class Features:
     @cached_property
     def word(self) -> Ints:
         ids = _look_up(self.lexicon["words"], self._folded)
-        return np.append(self._hide(ids[self.spelling[:-1]], _WORD_DROPOUT), NOTHING)
+        return np.append(self._hide(ids[self.spelling[:-1]], WORD_DROPOUT), NOTHING)
 
     @cached_property
     def suffix(self) -> Ints:

@@ -14,7 +14,7 @@ UNREACHABLE = -1e4
 
 def drafted_heads_loss(found: DraftedScores, gold: Gold) -> tuple[float, DraftedScores]:
     """Cross-entropy of each phrase's head, for the draft and for the network."""
-    families, (answers, weight) = gold.bare.shape.branching, _head_targets(gold)
+    families, (answers, weight) = gold.bare.shape.branching, head_targets(gold)
     draft_loss, d_draft = _choice_loss(found.draft, families, answers, weight)
     loss, d_score = _choice_loss(found.score, families, answers, weight)
     return draft_loss + loss, DraftedScores(d_score, d_draft)
@@ -22,7 +22,7 @@ def drafted_heads_loss(found: DraftedScores, gold: Gold) -> tuple[float, Drafted
 
 def classifier_loss(found: ChildScores, gold: Gold) -> tuple[float, ChildScores]:
     """Mean cross-entropy of each phrase's head, as in the paper."""
-    families, (answers, weight) = gold.bare.shape.branching, _head_targets(gold)
+    families, (answers, weight) = gold.bare.shape.branching, head_targets(gold)
     weight *= found.score[answers] > UNREACHABLE
     loss, d_score = _choice_loss(found.score, families, answers, weight / len(families))
     return loss, ChildScores(d_score)
@@ -88,7 +88,7 @@ def margin_loss(found: ArcChoices, gold: Gold) -> tuple[float, ArcGradient]:
     return loss, ArcGradient(d_score, answers, d_relations)
 
 
-def _head_targets(gold: Gold) -> tuple[Ints, Floats]:
+def head_targets(gold: Gold) -> tuple[Ints, Floats]:
     """The row of each branching phrase's head, and its weight: 0 where it is masked."""
     headed, families = gold.bare, gold.bare.shape.branching
     weight = (~headed.lacks_head[families.parents]).astype(np.float32)

@@ -28,13 +28,13 @@ class WordVectors:
         self._step = np.float32(step)
         self.width = int(levels.shape[1])
 
+    def __len__(self) -> int:
+        return len(self._levels)
+
     def rows(self, words: Sequence[str]) -> Ints:
-        """The row of each word as it is spelled, or else in lower case or with one capital."""
-        rows = np.fromiter(map(self._rows.get, words, repeat(0)), np.intp, len(words))
-        for missing in np.flatnonzero(rows == 0).tolist():
-            word = words[missing]
-            rows[missing] = self._rows.get(word.lower()) or self._rows.get(word.capitalize(), 0)
-        return rows
+        """Case is ignored. Models see it in a word's shape."""
+        found = map(self._rows.get, map(str.lower, words), repeat(0))
+        return np.fromiter(found, np.intp, len(words))
 
     def take(self, rows: Ints) -> Floats:
         return np.asarray(self._levels.take(rows, 0) * self._step, np.float32)
