@@ -1,4 +1,4 @@
-"""Whole verbs, from reading a file to writing one, against NLTK's reader alone.
+"""Whole verbs, the Python interface and the way through Docs, against NLTK's reader alone.
 
 Usage: python benchmarks/throughput.py TREES...
 One core, distinct trees, and start-up left out.
@@ -10,8 +10,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import nltk
+import spacy
 from common import distinct_trees, median_seconds
 
+from spacy_headedness import doc_from_trees, read_trees
 from spacy_headedness.cli import jobs
 from spacy_headedness.cli.heading import Heading
 from spacy_headedness.cli.options import Method
@@ -25,9 +27,21 @@ def read_with_nltk(lines):
         nltk.Tree.fromstring(line)
 
 
+def head_words_in_python(finder, source):
+    for tree in finder.pipe(read_trees(source)):
+        tree.head_leaf.word  # noqa: B018
+
+
+def anchors_through_docs(nlp, lines):
+    for doc in nlp.pipe(doc_from_trees(nlp.vocab, line) for line in lines):
+        doc[:]._.head_token  # noqa: B018
+
+
 def main(paths):
     lines = distinct_trees(paths)
     en_ud, collins = Heading.load("en_ud", None), Heading.load("collins", None)
+    nlp = spacy.blank("en")
+    nlp.add_pipe("constituent_heads")
     verbs = {
         "heads, en_ud": jobs.heads_job(en_ud),
         "heads, collins": jobs.heads_job(collins),
@@ -41,6 +55,8 @@ def main(paths):
         tasks = {"NLTK, reading only": partial(read_with_nltk, lines)}
         for name, job in verbs.items():
             tasks[name] = partial(run_job, job, [source], DETECT, output, False, 1)
+        tasks["finder.pipe, en_ud"] = partial(head_words_in_python, en_ud.finder, source)
+        tasks["a Doc for each tree"] = partial(anchors_through_docs, nlp, lines)
         seconds = median_seconds(tasks)
     print(f"{len(lines):,} distinct trees")
     for name, taken in seconds.items():

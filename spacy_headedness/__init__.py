@@ -38,6 +38,8 @@ _LAZY = {
 def __getattr__(name: str) -> Any:
     if name not in _LAZY:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    if _LAZY[name].startswith(".pipeline"):  # Whoever imports these works with our Docs.
+        import_module(".pipeline.registration", __name__).register_extensions()
     return getattr(import_module(_LAZY[name], __name__), name)
 
 

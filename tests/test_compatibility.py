@@ -30,7 +30,7 @@ head_child head_index head_leaf is_intermediate label parent start subtrees to_b
 to_nltk word words"""
 EXTENSIONS = {
     Doc: "headed_trees binarized_trees dependencies conllu constituent_spans",
-    Span: "head_token head_child",
+    Span: "head_token head_child tree parent_phrase child_phrases",
     Token: "maximal_projection",
 }
 SETTINGS = {

@@ -9,7 +9,7 @@ import numpy as np
 
 from ..errors import HeadednessWarning, option, worded
 from ..trees.forest import Forest
-from ..trees.labels import WRAPPER
+from ..trees.labels import PLACEHOLDER_TAGS, WRAPPER
 from .base import Finder
 
 _HAN = re.compile("[\u3400-\u9fff]")
@@ -70,7 +70,9 @@ class Audit:
         """Each warning that is due, under a name for its kind."""
         found = {
             "map": self._map_warning(finder),
-            "labels": self._chinese_warning(finder) or self._label_warning(finder),
+            "labels": self._tag_warning()
+            or self._chinese_warning(finder)
+            or self._label_warning(finder),
             "marks": self._mark_warning(),
         }
         return {kind: message for kind, message in found.items() if message}
@@ -86,6 +88,15 @@ class Audit:
         if uncovered := self.uncovered_labels(finder):
             return f"The label map does not cover {_some(uncovered)}. Add lines for them."
         return None
+
+    def _tag_warning(self) -> str | None:
+        tags = Counter({label: count for (label, is_tag), count in self.labels.items() if is_tag})
+        if not tags or not PLACEHOLDER_TAGS.issuperset(tags):
+            return None
+        return (
+            f"The trees have only placeholders for tags ({_some(list(tags))}), and heads depend "
+            "on tags. Give the parser tagged words, or put a tagger before constituent_heads."
+        )
 
     def _chinese_warning(self, finder: Finder) -> str | None:
         known = finder.known_labels

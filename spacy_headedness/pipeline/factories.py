@@ -2,7 +2,8 @@
 
 import sys
 from collections.abc import Callable
-from typing import Any
+from dataclasses import replace
+from typing import Any, TypeVar
 
 from spacy.language import Language
 from thinc.api import Model
@@ -10,8 +11,25 @@ from thinc.api import Model
 from ..errors import needs_extra
 from .callers import is_inside
 
+_Factory = TypeVar("_Factory", bound=Callable[..., Any])
 
-@Language.factory(
+_TREES = "doc._.constituent_spans"
+"""Stands for a Doc's trees in `nlp.analyze_pipes`: it needs a parse, but no heads."""
+_HEADS = ["doc._.headed_trees", "doc._.dependencies", "span._.head_token"]
+
+
+def _factory(name: str, **meta: Any) -> Callable[[_Factory], _Factory]:
+    """As `Language.factory`, but a component of the user's with this name stays."""
+
+    def register(make: _Factory) -> _Factory:
+        if not Language.has_factory(name):
+            Language.factory(name, func=make, **meta)
+        return make
+
+    return register
+
+
+@_factory(
     "constituent_heads",
     default_config={
         "finder": None,
@@ -23,7 +41,8 @@ from .callers import is_inside
         "overwrite": True,
         "scorer": {"@scorers": "spacy_headedness.heads_scorer.v1"},
     },
-    assigns=["doc._.headed_trees", "doc._.dependencies", "span._.head_token"],
+    requires=[_TREES],
+    assigns=_HEADS,
     default_score_weights={
         "heads_acc": 1.0,
         "heads_acc_all": None,
@@ -43,8 +62,10 @@ def make_constituent_heads(
     scorer: Callable | None,  # type: ignore[type-arg]
     scheme: str | None = None,
 ) -> Any:
-    from .heads import ConstituentHeads, FinderSettings
+    from .finder_settings import FinderSettings
+    from .heads import ConstituentHeads
 
+    _describe_for_analysis(nlp, set_dependencies)
     pipe = ConstituentHeads(
         nlp.vocab,
         FinderSettings(nlp.lang, finder, label_map, model, converter, scheme),
@@ -56,10 +77,10 @@ def make_constituent_heads(
     return _load_unless_saved(pipe)
 
 
-@Language.factory(
+@_factory(
     "constituency_parser",
     default_config={"model": "benepar_en3", "subbatch_max_tokens": 1000, "disable_tagger": False},
-    assigns=["token.tag"],
+    assigns=["token.tag", _TREES],
 )
 def make_constituency_parser(
     nlp: Language, name: str, model: str, subbatch_max_tokens: int, disable_tagger: bool
@@ -92,6 +113,16 @@ if "benepar" not in sys.modules and not Language.has_factory("benepar"):
         default_config={"subbatch_max_tokens": 500, "disable_tagger": False},
         func=make_benepar,
     )
+
+
+def _describe_for_analysis(nlp: Language, set_dependencies: bool) -> None:
+    """spaCy describes factories and not pipes, but each pipe keeps what held when it was made."""
+    on_tokens = ["token.head", "token.dep", "token.pos"] if set_dependencies else []
+    meta = replace(Language.get_factory_meta("constituent_heads"), assigns=_HEADS + on_tokens)
+    Language.set_factory_meta("constituent_heads", meta)
+    for name, factory in nlp.pipe_factories.items():
+        if factory == "benepar":  # It declares nothing, but makes the trees that we require.
+            nlp.get_pipe_meta(name).assigns = [_TREES]
 
 
 def _load_unless_saved(pipe: Any) -> Any:

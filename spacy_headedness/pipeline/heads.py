@@ -1,23 +1,18 @@
 """The `constituent_heads` pipe."""
 
+import warnings
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.vocab import Vocab
 from thinc.api import noop
 
-from ..errors import HeadednessError
-from ..finders.analysis import Analysis
+from ..errors import HeadednessWarning
 from ..finders.base import Finder
-from ..finders.learned import LearnedFinder
 from ..finders.loading import (
-    CHOICES,
-    DEFAULT_FINDERS,
     FINDER_FILE,
     load_finder,
     with_label_map,
@@ -26,53 +21,16 @@ from ..finders.loading import (
 from ..finders.storage import finder_from_bytes, finder_to_bytes
 from ..ml.layers import AnyModel
 from ..treebanks.output import write_bytes
-from .benepar.charts import parses_from_benepar
-from .callers import is_inside
 from .corpus import gold_from_docs
-from .dependencies import DocArcs
-from .hooks import register_extensions
+from .dependencies import agrees_with_tokens, write_to_tokens
+from .doc_trees import trees_in
+from .finder_settings import FinderSettings
 from .learning import LearningPipe, model_over_docs
 from .noun_chunks import install_noun_chunks
-from .origins import Origin, overridden, save_origin
-from .storage import BENEPAR_KEY, Parse, has_parse, parses_in, read_trees, store, with_trees
-
-
-@dataclass(frozen=True)
-class FinderSettings:
-    lang: str | None
-    finder: str | None
-    label_map: str | None
-    model: AnyModel | None
-    converter: AnyModel | None
-    scheme: str | None = None
-
-    @property
-    def origin(self) -> Origin:
-        return {"finder": self.finder, "label_map": self.label_map, "scheme": self.scheme}
-
-    def build(self) -> Finder:
-        return with_scheme(self._build_with_own_scheme(), self.scheme)
-
-    def _build_with_own_scheme(self) -> Finder:
-        if self.model is not None:
-            if self.finder is not None:
-                raise HeadednessError(
-                    "Set either 'finder', to use or go on training one, or 'model', to start anew."
-                )
-            return with_label_map(LearnedFinder(self.model, self.converter), self.label_map)
-        name = self.finder if self.finder is not None else DEFAULT_FINDERS.get(self.lang or "")
-        if name is None:
-            raise HeadednessError(
-                f"There is no default finder for the language {self.lang!r}. Name one, as in "
-                f"config={{'finder': 'en_ud'}}. The choices are {CHOICES}."
-            )
-        finder = load_finder(name)
-        if self.converter is not None:
-            if not isinstance(finder, LearnedFinder):
-                raise HeadednessError(f"A new 'converter' needs a learned finder, not {name!r}.")
-            renewed = LearnedFinder(finder.heads, self.converter, trains_heads=False)
-            finder = renewed.with_label_maps(*finder.label_maps)
-        return with_label_map(finder, self.label_map)
+from .origins import overridden, save_origin
+from .prediction import Prediction, predict
+from .registration import register_extensions
+from .storage import BENEPAR_KEY, parses_in, store
 
 
 class ConstituentHeads(LearningPipe):
@@ -106,28 +64,32 @@ class ConstituentHeads(LearningPipe):
         """Return the finder: the one that was saved, or else the one that the settings name."""
         return self._finder or self._use(self._settings.build())
 
-    def predict(self, docs: Iterable[Doc]) -> list[list[Parse] | None]:
-        """Find the heads and arcs of all sentences in one batch, changing nothing."""
-        finder = self.load()
-        by_doc = [_read_parses(doc) for doc in docs]
-        parsed = [p for parses in by_doc for p in parses or () if p.tree and p.is_parsed]
-        analysis = Analysis(read_trees(parsed), finder, keep_marks=not self.overwrite)
-        arcs = None if analysis.arcs is None else (analysis.bare, analysis.arcs)
-        analysis.audit().warn(finder, self._warnings_given)
-        found = iter(with_trees(parsed, analysis.trees, arcs))
-        return [
-            None
-            if parses is None
-            else [next(found) if p.tree and p.is_parsed else p for p in parses]
-            for parses in by_doc
-        ]
+    @property
+    def labels(self) -> tuple[str, ...]:
+        """spaCy reads these before a saved pipe has its weights, and must not make it load."""
+        return () if self._finder is None else super().labels
 
-    def set_annotations(self, docs: Iterable[Doc], scores: Sequence[list[Parse] | None]) -> None:
-        for doc, parses in zip(docs, scores, strict=True):
-            if parses is not None:
-                store(doc, parses)
-                if self.set_dependencies and parses:
-                    DocArcs(doc, parses).write_to_doc()
+    def predict(self, docs: Iterable[Doc]) -> list[Prediction | None]:
+        """Find the heads and arcs of all sentences in one batch, changing nothing."""
+        predictions, audit = predict(list(docs), self.load(), keep_marks=not self.overwrite)
+        audit.warn(self.load(), self._warnings_given)
+        return predictions
+
+    def set_annotations(self, docs: Iterable[Doc], scores: Sequence[Prediction | None]) -> None:
+        for doc, prediction in zip(docs, scores, strict=True):
+            if prediction is None:
+                continue
+            must_agree = not self.set_dependencies and _has_our_arcs_on_tokens(doc)
+            store(doc, prediction.parses, prediction.claims)
+            if self.set_dependencies and prediction.parses:
+                write_to_tokens(trees_in(doc))
+            elif must_agree and not agrees_with_tokens(trees_in(doc)):
+                warnings.warn(
+                    f"The pipe {self.name!r} changed doc._.dependencies, but token.head and "
+                    "token.dep_ still have an earlier finder's. Give it set_dependencies=True.",
+                    HeadednessWarning,
+                    stacklevel=2,
+                )
 
     def update(self, examples: Iterable[Example], **options: Any) -> dict[str, float]:
         """A finder that learns other relations loses a scheme that the config did not ask for."""
@@ -173,9 +135,11 @@ class ConstituentHeads(LearningPipe):
         return finder
 
 
-def _read_parses(doc: Doc) -> list[Parse] | None:
-    if BENEPAR_KEY in doc.user_data:
-        return parses_from_benepar(doc)
-    # `spacy evaluate` builds its Docs from text, whatever the config's reader. They have
-    # no trees, so `score` runs the pipe on the reference trees instead.
-    return None if not has_parse(doc) and is_inside(Language.evaluate) else list(parses_in(doc))
+def _has_our_arcs_on_tokens(doc: Doc) -> bool:
+    """Whether an earlier pipe with `set_dependencies` has run, and not only spaCy's parser."""
+    if not len(doc) or not doc[0].dep or BENEPAR_KEY in doc.user_data:
+        return False
+    was_headed = all(
+        parse.probabilities for parse in parses_in(doc) if parse.tree and parse.is_parsed
+    )
+    return was_headed and agrees_with_tokens(trees_in(doc))

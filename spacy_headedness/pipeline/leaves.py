@@ -8,7 +8,7 @@ from spacy.tokens import Span
 from ..errors import HeadednessError
 from ..parsing.parser import UNKNOWN_TAG
 from ..trees.arcs import ROOT_RELATION, UNKNOWN_RELATION
-from ..trees.labels import escape, is_invisible
+from ..trees.labels import escape, escape_token, is_invisible
 from .storage import Parse
 
 
@@ -22,7 +22,8 @@ def leaves_of(sentence: Span, tags: Sequence[str] | None = None) -> list[str]:
                 "tagger before the parser, or use a benepar model that predicts tags and leave "
                 "disable_tagger off."
             )
-        leaves.append("" if is_invisible(token.text) else f"({escape(tag)} {escape(token.text)})")
+        leaf = f"({escape(tag)} {escape_token(token.text)})"
+        leaves.append("" if is_invisible(token.text) else leaf)
     return leaves
 
 

@@ -1,7 +1,7 @@
 """Layers that let spaCy's `spancat` represent a span by its anchor.
 
-A reducer sees vectors but no Doc. So `WithAnchors` adds one column to the token
-vectors, with each token's rank under the anchor rule, and the reducer picks by it.
+A reducer sees vectors but no Doc. So `WithAnchors` adds a few columns to the token
+vectors, with all that the anchor rule reads of each token, and the reducer applies the rule.
 """
 
 from typing import Any
@@ -13,22 +13,25 @@ from thinc.types import Ragged
 
 from ..errors import HeadednessError
 from ..ml.layers import AnyModel, Backprop
-from ..trees.arrays import Floats, Groups
-from .anchors import anchor_claims
+from ..trees.anchors import CLAIM_WIDTH, pick_anchors
+from ..trees.arrays import Floats, Ints, sums_before
+from .doc_trees import doc_claims
+
+_VECTOR, _CLAIMS = slice(-CLAIM_WIDTH), slice(-CLAIM_WIDTH, None)
 
 
 def build_with_anchors(tok2vec: Model) -> Model:  # type: ignore[type-arg]
     """Wrap the `tok2vec` of `spacy.SpanCategorizer.v1`."""
     attrs = {"is_trained": False}
-    return Model("with_anchors", _add_ranks, init=_init_wrapped, layers=[tok2vec], attrs=attrs)
+    return Model("with_anchors", _add_claims, init=_init_wrapped, layers=[tok2vec], attrs=attrs)
 
 
 def build_head_reducer(hidden_size: int = 128) -> Model:  # type: ignore[type-arg]
     """Reduce a span to its anchor, with its first and last token to tell nested spans apart."""
     pick: AnyModel = Model("anchor", _pick_anchor)
     edges: list[AnyModel] = [reduce_first(), reduce_last()]
-    without_ranks: AnyModel = Model("without_ranks", _drop_ranks)
-    parts: AnyModel = concatenate(pick, chain(without_ranks, concatenate(*edges)))
+    without_claims: AnyModel = Model("without_ranks", _drop_claims)
+    parts: AnyModel = concatenate(pick, chain(without_claims, concatenate(*edges)))
     return chain(parts, Maxout(hidden_size, normalize=True, dropout=0.0))
 
 
@@ -36,47 +39,57 @@ def _init_wrapped(model: AnyModel, X: list[Doc] | None = None, Y: Any = None) ->
     model.layers[0].initialize(X=X)
 
 
-def _add_ranks(model: AnyModel, docs: list[Doc], is_train: bool) -> tuple[list[Any], Backprop]:
+def _add_claims(model: AnyModel, docs: list[Doc], is_train: bool) -> tuple[list[Any], Backprop]:
     model.attrs["is_trained"] |= is_train
     vectors, backprop = model.layers[0](docs, is_train)
-    ranks = [model.ops.xp.asarray(_ranks(doc, model.attrs["is_trained"])) for doc in docs]
-    joined = [model.ops.xp.hstack([a, b[:, None]]) for a, b in zip(vectors, ranks, strict=True)]
-    return joined, lambda d_joined: backprop([model.ops.as_contig(d[:, :-1]) for d in d_joined])
+    claims = [model.ops.xp.asarray(_claims(doc, model.attrs["is_trained"])) for doc in docs]
+    joined = [model.ops.xp.hstack(pair) for pair in zip(vectors, claims, strict=True)]
+    return joined, lambda d_joined: backprop([model.ops.as_contig(d[:, _VECTOR]) for d in d_joined])
 
 
-def _ranks(doc: Doc, is_trained: bool) -> Floats:
-    ranks = np.zeros(len(doc), np.float32)
+def _claims(doc: Doc, is_trained: bool) -> Floats:
+    """One row a token. That of a token without a leaf, such as whitespace, is all zeros."""
+    rows = np.zeros((len(doc), CLAIM_WIDTH), np.float32)
     try:
-        claims = sorted(anchor_claims(doc[:]))
+        claims, tokens = doc_claims(doc)
+        rows[tokens] = claims
     except HeadednessError:
         # spaCy infers dimensions from Docs that no earlier pipe has seen.
         if is_trained:
             raise
-        claims = []
-    ranks[[claim[-1] for claim in claims]] = np.arange(1, len(claims) + 1)
-    return ranks
+    return rows
+
+
+def _anchor_rows(claims: Floats, lengths: Ints) -> Ints:
+    """The row of each span's anchor, or its first row if it has no word."""
+    if (claims != claims.round()).any():
+        raise HeadednessError(
+            "head_reducer needs the tok2vec to be wrapped in spacy_headedness.WithAnchors.v1."
+        )
+    is_leaf, edges = claims.any(axis=1), sums_before(lengths)
+    leaf_edges = sums_before(is_leaf)[edges]
+    has_word = np.diff(leaf_edges) > 0
+    starts, ends = leaf_edges[:-1][has_word], leaf_edges[1:][has_word]
+    rows, leaves = edges[:-1], np.flatnonzero(is_leaf)
+    rows[has_word] = leaves[pick_anchors(claims[leaves].astype(np.intp), starts, ends)]
+    return rows
 
 
 def _pick_anchor(model: AnyModel, spans: Ragged, is_train: bool) -> tuple[Any, Backprop]:
     data: Any = spans.data
-    ranks = to_numpy(data[:, -1])
-    if (ranks != np.abs(ranks.round())).any():
-        raise HeadednessError(
-            "head_reducer needs the tok2vec to be wrapped in spacy_headedness.WithAnchors.v1."
-        )
-    anchors = Groups(to_numpy(spans.lengths).astype(np.intp)).argmax(ranks)
+    anchors = _anchor_rows(to_numpy(data[:, _CLAIMS]), to_numpy(spans.lengths))
 
     def backprop(d_anchors: Any) -> Ragged:
         d_data = model.ops.xp.zeros_like(data)
-        d_data[anchors, :-1] = d_anchors
+        d_data[anchors, _VECTOR] = d_anchors
         return Ragged(d_data, spans.lengths)
 
-    return data[anchors, :-1], backprop
+    return data[anchors, _VECTOR], backprop
 
 
-def _drop_ranks(model: AnyModel, spans: Ragged, is_train: bool) -> tuple[Ragged, Backprop]:
+def _drop_claims(model: AnyModel, spans: Ragged, is_train: bool) -> tuple[Ragged, Backprop]:
     def backprop(d_spans: Ragged) -> Ragged:
-        return Ragged(model.ops.xp.pad(d_spans.data, ((0, 0), (0, 1))), spans.lengths)
+        return Ragged(model.ops.xp.pad(d_spans.data, ((0, 0), (0, CLAIM_WIDTH))), spans.lengths)
 
     data: Any = spans.data
-    return Ragged(model.ops.as_contig(data[:, :-1]), spans.lengths), backprop
+    return Ragged(model.ops.as_contig(data[:, _VECTOR]), spans.lengths), backprop

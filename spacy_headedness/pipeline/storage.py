@@ -1,31 +1,27 @@
-"""How trees and their heads are kept on a Doc.
+"""Put parses on a Doc, and find them again. A Doc's records are read once, and remembered."""
 
-Each sentence is one record of plain values, stored as an extension value of its first
-token. spaCy carries such values through serialization, `as_doc` and `from_docs`, and
-shifts their offsets. A checksum of the tokens shows when a record no longer fits.
-
-`as_doc` copies the records of all other sentences too, and `from_docs` may then shift
-such a stray onto a record that is needed. So each record is named by its checksum, and
-only a pointer to that name, which can be rebuilt, has a name that all sentences share.
-"""
-
-import zlib
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
+from spacy.attrs import ORTH
 from spacy.tokens import Doc
 
-from ..errors import HeadednessError, check_format_version
+from ..errors import HeadednessError
 from ..trees.arcs import Arcs
-from ..trees.arrays import Groups, string_array
+from ..trees.arrays import Groups, Ints, string_array
 from ..trees.brackets import read_brackets, write_brackets
 from ..trees.forest import Forest
+from .records import Key, make_records, read_records, record_keys
+from .records import Parse as Parse
+from .registration import register_extensions
+from .watch import Watch
 
-FORMAT_VERSION = 1
 BENEPAR_KEY: Any = ("._.", "_constituent_data", None, None)
-_NAME = "spacy_headedness"
+_CACHE = "_spacy_headedness"
 
 NO_PARSE = (
     "This Doc has no constituency parse. Add a parser before constituent_heads, as in "
@@ -39,61 +35,68 @@ class NoParse(HeadednessError):
     pass
 
 
-@dataclass(frozen=True)
-class Parse:
-    """What is known about `doc[start:end]`."""
+class DocCache:
+    """A Doc's parses and what was worked out from them, until the tokens or records change."""
 
-    start: int
-    end: int
-    tree: str = ""
-    """Brackets with `=H` marks. Empty where the tokens are all whitespace."""
-    skipped: Sequence[int] = ()
-    """The tokens that have no leaf, counted from `start`."""
-    is_parsed: bool = True
-    """Off where the parser gave up, and the tree is a flat stand-in."""
-    probabilities: Sequence[float] = ()
-    governors: Sequence[int] = ()
-    """As in CoNLL: the governor's leaf counted from 1, or 0."""
-    relations: Sequence[str] = ()
+    def __init__(self, doc: Doc, keys: Sequence[Key], parses: Sequence[Parse]):
+        self.parses = parses
+        self.claims: Ints | None = None
+        """The anchor rule's rows for all words, where the pipe has left them."""
+        self.answers: dict[str, Any] = {}
+        self.watch = Watch(doc, partial(_look, keys))
+        self._starts = [parse.start for parse in parses]
+        self._is_whole = sum(parse.end - parse.start for parse in parses) == len(doc)
+        # `user_data` would be saved and copied, and a weak dictionary would keep a Doc alive
+        # through its cached Spans. `doc.spans` is a plain object that lives as long as its Doc.
+        vars(doc.spans)[_CACHE] = self
 
-    @property
-    def leaf_tokens(self) -> list[int]:
-        """The index in the Doc of each word of the tree."""
-        skipped = set(self.skipped)
-        return [self.start + i for i in range(self.end - self.start) if i not in skipped]
+    def parse_at(self, doc: Doc, token: int) -> Parse:
+        number = bisect_right(self._starts, token) - 1
+        if number < 0 or token >= self.parses[number].end:
+            raise HeadednessError(
+                f"Token {token} ({doc[token].text!r}) no longer fits the Doc's constituency parse: "
+                "its sentence was retokenized, cut or added after parsing. Retokenize before the "
+                "parser runs, or parse the Doc again."
+            )
+        return self.parses[number]
+
+    def require(self, doc: Doc, start: int, end: int) -> None:
+        """Refuse tokens that no parse covers."""
+        while not self._is_whole and start < end:
+            start = self.parse_at(doc, start).end
 
 
-_STORED = [field.name for field in fields(Parse)][2:]
+def cache_of(doc: Doc) -> DocCache:
+    cache: DocCache | None = vars(doc.spans).get(_CACHE)
+    if cache is not None and not cache.watch.has_changed(doc):
+        return cache
+    if not (keys := record_keys(doc)) and len(doc):
+        raise NoParse(NO_PARSE)
+    return DocCache(doc, keys, read_records(doc, keys))
 
 
-def store(doc: Doc, parses: Sequence[Parse]) -> None:
+def store(doc: Doc, parses: Sequence[Parse], claims: Ints | None = None) -> None:
     """Replace all parses of the Doc."""
+    register_extensions()
     user_data: dict[Any, Any] = doc.user_data
     # benepar's own object cannot be serialized. Its extensions then read our copy.
     user_data.pop(BENEPAR_KEY, None)
-    for key in _record_keys(doc):
+    for key in record_keys(doc):
         del user_data[key]
-    for parse in parses:
-        checksum = _checksum(doc, parse.start, parse.end)
-        record = {name: getattr(parse, name) for name in _STORED}
-        record |= {
-            "version": FORMAT_VERSION,
-            "tokens": parse.end - parse.start,
-            "checksum": checksum,
-        }
-        record_name = f"{_NAME}.{checksum}"
-        user_data[_key(doc, parse.start, record_name)] = record
-        user_data[_key(doc, parse.start)] = record_name
+    records = make_records(doc, parses)
+    user_data.update(records)
+    DocCache(doc, list(records), list(parses)).claims = claims
 
 
 def has_parse(doc: Doc) -> bool:
-    return not len(doc) or bool(_record_keys(doc))
+    return not len(doc) or bool(record_keys(doc))
 
 
 def parses_in(doc: Doc, start: int = 0, end: int | None = None) -> Iterator[Parse]:
-    """The parses that overlap these tokens. The cost does not depend on the Doc's size."""
+    """The parses that overlap these tokens."""
+    cache = cache_of(doc)
     while start < (len(doc) if end is None else end):
-        parse = _parse_at(doc, start)
+        parse = cache.parse_at(doc, start)
         yield parse
         start = parse.end
 
@@ -108,89 +111,38 @@ def read_trees(parses: Sequence[Parse]) -> Forest:
 
 
 def read_arcs(parses: Sequence[Parse], bare: Forest) -> Arcs | None:
+    """The learned arcs, if every parse has them."""
     governors = [governor for parse in parses for governor in parse.governors]
     if len(governors) != len(bare.shape.leaves):
         return None
     relations = string_array([relation for parse in parses for relation in parse.relations])
-    return Arcs.from_sentences(bare, np.array(governors, np.intp), relations)
+    arcs = Arcs.from_sentences(bare, np.array(governors, np.intp), relations)
+    upos = [tag for parse in parses for tag in parse.upos]
+    return replace(arcs, upos=string_array(upos)) if len(upos) == len(governors) else arcs
 
 
 def with_trees(
     parses: Sequence[Parse], forest: Forest, arcs: tuple[Forest, Arcs] | None = None
 ) -> list[Parse]:
     """Put new trees, and the arcs of their bare view, into parses that each have a tree."""
-    count = len(parses)
-    probabilities: list[list[Any]] = [[]] * count
-    governors = relations = probabilities
+    nothing: Sequence[Sequence[Any]] = [()] * len(parses)
+    probabilities = governors = relations = upos = nothing
     if not np.isnan(forest.probability).all():
         probabilities = Groups(np.bincount(forest.shape.tree)).split(forest.probability.tolist())
     if arcs is not None:
         bare, found = arcs
-        governors = bare.shape.sentences.split(found.in_sentences(bare).tolist())
-        relations = bare.shape.sentences.split(found.relation.tolist())
-    columns = (parses, write_brackets(forest), probabilities, governors, relations)
+        by_sentence = bare.shape.sentences.split
+        governors = by_sentence(found.in_sentences(bare).tolist())
+        relations = by_sentence(found.relation.tolist())
+        upos = nothing if found.upos is None else by_sentence(found.upos.tolist())
+    columns = (parses, write_brackets(forest), probabilities, governors, relations, upos)
     return [
-        replace(parse, tree=tree, probabilities=beliefs, governors=heads, relations=names)
-        for parse, tree, beliefs, heads, names in zip(*columns, strict=True)
+        Parse(old.start, old.end, tree, old.skipped, old.is_parsed, *findings)
+        for old, tree, *findings in zip(*columns, strict=True)
     ]
 
 
-def _key(doc: Doc, token: int, name: str = _NAME) -> tuple[str, str, int, None]:
-    return "._.", name, doc[token].idx, None
-
-
-def _checksum(doc: Doc, start: int, end: int) -> int:
-    text = "\0".join([token.text for token in doc[start:end]])
-    return zlib.crc32(text.encode(errors="surrogatepass"))
-
-
-def _record_keys(doc: Doc) -> list[Any]:
-    extensions = (key for key in doc.user_data if isinstance(key, tuple) and len(key) == 4)
-    return [key for key in extensions if key[0] == "._." and key[1].partition(".")[0] == _NAME]
-
-
-def _fit(doc: Doc, start: int, name: str) -> Parse | None:
+def _look(keys: Sequence[Key], doc: Doc) -> object:
     user_data: dict[Any, Any] = doc.user_data
-    record = user_data[_key(doc, start, name)]
-    check_format_version(record.get("version"), FORMAT_VERSION, "The parse on this Doc")
-    end = start + record["tokens"]
-    if end > len(doc) or record["checksum"] != _checksum(doc, start, end):
-        return None
-    return Parse(start, end, **{field: record[field] for field in _STORED})
-
-
-def _parse_at(doc: Doc, token: int) -> Parse:
-    user_data: dict[Any, Any] = doc.user_data
-    for start in range(token, -1, -1):
-        if (name := user_data.get(_key(doc, start))) and (parse := _fit(doc, start, name)):
-            if token < parse.end:
-                return parse
-            break
-    if not _record_keys(doc):
-        raise NoParse(NO_PARSE)
-    if recovered := _recover(doc):
-        store(doc, recovered)
-        return next(parse for parse in recovered if token < parse.end)
-    raise HeadednessError(
-        f"Token {token} ({doc[token].text!r}) no longer fits the Doc's constituency parse: its "
-        "sentence was retokenized, cut or added after parsing. Retokenize before the parser "
-        "runs, or parse the Doc again."
-    )
-
-
-def _recover(doc: Doc) -> list[Parse] | None:
-    """Find each sentence's record among all that lie on its first token."""
-    names: dict[int, list[str]] = {}
-    for _, name, offset, _ in _record_keys(doc):
-        if name != _NAME:
-            names.setdefault(offset, []).append(name)
-    parses: list[Parse] = []
-    start = 0
-    while start < len(doc):
-        fitting = filter(None, (_fit(doc, start, name) for name in names.get(doc[start].idx, [])))
-        parse = max(fitting, key=lambda found: found.end, default=None)
-        if parse is None:
-            return None
-        parses.append(parse)
-        start = parse.end
-    return parses
+    records = [user_data.get(key) for key in keys]
+    return doc.to_array(ORTH).tobytes(), [dict(x) if isinstance(x, dict) else x for x in records]

@@ -24,3 +24,25 @@ def guess_spaces(words: Sequence[str]) -> list[bool]:
         for word, following in itertools.pairwise(words)
     ]
     return [*spaces, False][: len(words)]
+
+
+def is_unspaced(words: Sequence[str]) -> bool:
+    """Whether most words are in a script without spaces, as Chinese is."""
+    if "".join(words).isascii():
+        return False
+    unspaced = sum(bool(_UNSPACED_SCRIPT.search(word)) for word in words)
+    return unspaced > 0 and 2 * unspaced >= sum(
+        word.isalpha() or bool(_UNSPACED_SCRIPT.search(word)) for word in words
+    )
+
+
+def spaces_between_tokens(words: Sequence[str]) -> list[bool]:
+    """A space after each word. In Chinese, only where Latin letters or digits would run on.
+
+    >>> spaces_between_tokens(["我", "用", "Open", "Office", "。"])
+    [False, False, True, False, False]
+    """
+    if not is_unspaced(words):
+        return [True] * len(words)
+    edges = (word[-1] + following[0] for word, following in itertools.pairwise(words))
+    return [*(edge.isascii() and edge.isalnum() for edge in edges), False]

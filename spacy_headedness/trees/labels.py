@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 EMPTY_TAG = "-NONE-"
+PLACEHOLDER_TAGS = frozenset(["_", "UNK", "<unk>", "<UNK>"])
+"""What parsers write that predict no tags."""
 WRAPPER = "ROOT"
 CHAIN_JOINER = ">>"
 """Joins a collapsed unary chain. The usual `+` and `::` both occur in French labels."""
@@ -57,6 +59,15 @@ def escape(text: str) -> str:
     'cat-LRB-s'
     """
     return text.translate(_UNSAFE)
+
+
+def escape_token(text: str) -> str:
+    r"""As `escape` for raw text, where a backslash is no escape and must come back.
+
+    >>> unescape(escape_token(r"a\/b")) == r"a\/b"
+    True
+    """
+    return escape(text).replace("\\/", "\\\\/").replace("\\*", "\\\\*")
 
 
 def unescape(word: str) -> str:

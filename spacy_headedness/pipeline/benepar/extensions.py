@@ -11,39 +11,38 @@ from spacy.tokens import Span, Token
 
 from ...trees.brackets import write_brackets
 from ...trees.labels import escape
-from ..sentence import ParsedSentence, find_constituent, sentences_in
+from ..doc_trees import DocTrees, trees_in
 from ..storage import BENEPAR_KEY
 
 _SQUARE_AND_CURLY = str.maketrans({"[": "-LSB-", "]": "-RSB-", "{": "-LCB-", "}": "-RCB-"})
 
 
-def _labels(sentence: ParsedSentence, chain: list[int]) -> tuple[str, ...]:
-    bare = sentence.index.bare
+def _labels(trees: DocTrees, chain: list[int]) -> tuple[str, ...]:
+    bare = trees.bare
     return tuple(bare.node_labels[node] for node in chain if not bare.shape.is_leaf[node])
 
 
-def _parse_string(sentence: ParsedSentence, chain: list[int]) -> str:
-    tree = sentence.index.bare.subtrees(np.array(chain[:1]))
+def _parse_string(trees: DocTrees, chain: list[int]) -> str:
+    tree = trees.bare.subtrees(np.array(chain[:1]))
     escaped = replace(tree, words=[escape(word) for word in tree.words])
     return write_brackets(escaped, heads=False)[0].translate(_SQUARE_AND_CURLY)
 
 
-def _constituents(sentence: ParsedSentence, chain: list[int]) -> Iterator[Span]:
-    index = sentence.index
-    for node in range(chain[0], index.bare.shape.end[chain[0]]):
-        if index.chains[index.extents[node]][0] == node:
-            yield sentence.span(node, labelled=False)
+def _constituents(trees: DocTrees, chain: list[int]) -> Iterator[Span]:
+    for node in range(chain[0], trees.bare.shape.end[chain[0]]):
+        if trees.chains[trees.extents[node]][0] == node:
+            yield trees.span(node, labelled=False)
 
 
-def _children(sentence: ParsedSentence, chain: list[int]) -> Iterator[Span]:
-    for node in sentence.index.bare.shape.children(chain[-1]):
-        yield sentence.span(node, labelled=False)
+def _children(trees: DocTrees, chain: list[int]) -> Iterator[Span]:
+    for node in trees.bare.shape.children(chain[-1]):
+        yield trees.span(node, labelled=False)
 
 
-def _parent(sentence: ParsedSentence, chain: list[int]) -> Span | None:
-    parent, extents = int(sentence.index.bare.shape.parent[chain[0]]), sentence.index.extents
+def _parent(trees: DocTrees, chain: list[int]) -> Span | None:
+    parent, extents = int(trees.bare.shape.parent[chain[0]]), trees.extents
     is_top = parent < 0 or extents[parent] == extents[chain[0]]
-    return None if is_top else sentence.span(parent, labelled=False)
+    return None if is_top else trees.span(parent, labelled=False)
 
 
 # Each extension's getter in benepar, ours, and its value for a span of whitespace.
@@ -68,8 +67,10 @@ def _get(name: str, owner: Span | Token) -> Any:
     theirs, ours, blank = _GETTERS[name]
     if BENEPAR_KEY in span.doc.user_data:
         return theirs(span)
-    if found := find_constituent(span):
-        return ours(*found)
-    if sentences_in(span):
+    trees = trees_in(span)
+    start, end = trees.words_in(span)
+    if chain := trees.chains.get((start, end)):
+        return ours(trees, chain)
+    if start < end:
         raise original.NonConstituentException(f"Span is not a constituent: {span}")
     return blank

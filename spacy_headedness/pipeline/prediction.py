@@ -1,0 +1,79 @@
+"""Run a finder on the trees of many Docs, as one batch."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from spacy.language import Language
+from spacy.tokens import Doc
+
+from ..finders.analysis import Analysis
+from ..finders.audit import Audit
+from ..finders.base import Finder
+from ..trees.anchors import anchor_claims
+from ..trees.arrays import Ints
+from .benepar.charts import parses_from_benepar
+from .callers import is_inside
+from .doc_trees import read_aligned
+from .placeholder_tags import fill_placeholders
+from .storage import BENEPAR_KEY, NoParse, Parse, parses_in, with_trees
+
+
+class Prediction(NamedTuple):
+    """What the pipe finds for one Doc."""
+
+    parses: list[Parse]
+    claims: Ints | None
+    """The anchor rule's rows. They cost far less for a batch than for each Doc."""
+
+
+def predict(
+    docs: Sequence[Doc], finder: Finder, *, keep_marks: bool
+) -> tuple[list[Prediction | None], Audit]:
+    by_doc = [_read_parses(doc) for doc in docs]
+    asked = [
+        (doc, parse)
+        for doc, parses in zip(docs, by_doc, strict=True)
+        for parse in parses or ()
+        if _is_asked(parse)
+    ]
+    aligned, forest = read_aligned([parse for _, parse in asked])
+
+    def get_tags() -> list[str]:
+        pairs = zip(asked, aligned, strict=True)
+        return [doc[i].tag_ for (doc, _), parse in pairs for i in parse.leaf_tokens]
+
+    analysis = Analysis(fill_placeholders(forest, get_tags), finder, keep_marks=keep_marks)
+    arcs = None if analysis.arcs is None else (analysis.bare, analysis.arcs)
+    headed = iter(with_trees([parse for parse in aligned if parse.tree], analysis.trees, arcs))
+    answers = (next(headed) if parse.tree else parse for parse in aligned)
+    claims, first_word = anchor_claims(analysis.bare, analysis.arcs), 0
+
+    predictions: list[Prediction | None] = []
+    for given in by_doc:
+        if given is None:
+            predictions.append(None)
+            continue
+        parses = [next(answers) if _is_asked(parse) else parse for parse in given]
+        words = sum(len(parse.leaf_tokens) for parse in parses if _is_asked(parse))
+        # A copy, so that a Doc does not keep its batch's rows alive.
+        own = claims[first_word : first_word + words].copy()
+        first_word += words
+        predictions.append(Prediction(parses, own if all(x.is_parsed for x in parses) else None))
+    return predictions, analysis.audit()
+
+
+def _is_asked(parse: Parse) -> bool:
+    return bool(parse.tree) and parse.is_parsed
+
+
+def _read_parses(doc: Doc) -> list[Parse] | None:
+    if BENEPAR_KEY in doc.user_data:
+        return parses_from_benepar(doc)
+    try:
+        return list(parses_in(doc))
+    except NoParse:
+        # `spacy evaluate` builds its Docs from text, whatever the config's reader. They have
+        # no trees, so `score` runs the pipe on the reference trees instead.
+        if is_inside(Language.evaluate):
+            return None
+        raise
