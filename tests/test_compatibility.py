@@ -54,7 +54,7 @@ VERBS = {
     "convert": f"{FINDING} n-process method scheme",
     "reconstruct": "output format encoding skip-bad heads",
     "show": f"{FINDING} against against-map deps gold only-differences least-confident limit",
-    "prepare": f"{READING} deps drop-sentences",
+    "prepare": f"{READING} deps parser drop-sentences",
     "evaluate": f"{FINDING} deps against against-map json",
     "compare": f"{FINDING} deps against against-map json",
     "score-brackets": "output encoding against punctuation json",

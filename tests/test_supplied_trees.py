@@ -1,8 +1,11 @@
 """Training data from dependencies alone: a parser supplies the trees."""
 
+from types import SimpleNamespace
+
 import pytest
 
 from spacy_headedness.errors import HeadednessError
+from spacy_headedness.pipeline.corpus import read_prepared
 from spacy_headedness.treebanks.gold_reader import GoldReader
 from spacy_headedness.trees.brackets import read_brackets, write_brackets
 
@@ -19,9 +22,10 @@ def conllu(rows):
 def read(path, *trees, **options):
     known = {tuple(read_brackets(tree).token_words): tree for tree in trees}
 
-    def parser(sentences):
+    def parse_forest(sentences):
         return read_brackets("\n".join(known[tuple(words)] for words in sentences))
 
+    parser = SimpleNamespace(parse_forest=parse_forest, fits=lambda words: len(words) < 5)
     return list(GoldReader(**options).read_with_parser([path], parser))
 
 
@@ -55,6 +59,39 @@ def test_a_sentence_that_would_lose_a_word_is_dropped_and_named(save):
     (gold,) = read(path, "(S (-NONE- *) (VB go))", "(S (PRP we) (VB go))", on_drop=dropped.append)
     assert gold.arcs.governor.tolist() == [1, -1]
     assert [error.line for error in dropped] == [1]
+
+
+def test_a_sentence_that_is_too_long_is_dropped_and_named(save):
+    long = conllu(",".join(f"{n} a {n - 1} dep" for n in range(1, 6)))
+    path, dropped = save(conllu("1 we 2 nsubj, 2 go 0 root") + long, "x.conllu"), []
+    (gold,) = read(path, "(S (PRP we) (VB go))", on_drop=dropped.append)
+    assert len(gold.trees) == 1
+    assert [(error.line, "too long" in error.problem) for error in dropped] == [(4, True)]
+
+
+def test_the_verb(cli, save, parser_model, tmp_path):
+    rows = "1 The 2 det, 2 cat 3 nsubj, 3 sat 0 root, 4 on 6 case, 5 the 6 det, 6 mat 3 obl"
+    deps, output = save(conllu(rows + ", 7 . 3 punct"), "x.conllu"), tmp_path / "train.spacy"
+    assert (
+        "Kept 1 sent" in cli("prepare", "--deps", deps, "--parser", parser_model, "-o", output).err
+    )
+    (gold,) = read_prepared([output])
+    assert "(PP (IN on) (NP=H (DT the) (NN=H mat)))" in write_brackets(gold.trees)[0]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("--parser en_mini", "Give --deps"),
+        ("x.mrg --deps x.conllu --parser en_mini", "and no FILE"),
+        ("--deps x.conllu", "or a --parser"),
+        ("--deps x.conllu --parser ./nowhere", "'./nowhere' was not found"),
+    ],
+)
+def test_the_verb_needs_trees_from_one_source(cli, tmp_path, arguments, message):
+    output = tmp_path / "train.spacy"
+    assert message in cli("prepare", *arguments.split(), "-o", output, fails=True).err
+    assert not output.exists()
 
 
 def test_no_heads_at_all_is_an_error(save):

@@ -11,11 +11,18 @@ from . import options as o
 
 @o.app.command()
 def prepare(
-    files: o.Files,
     output: Annotated[
         Path, typer.Option("--output", "-o", help="A .spacy file, or a folder for shards.")
     ],
+    files: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[FILE]...", help="The trees: files, folders, archives, or -."),
+    ] = None,
     deps: o.Dependencies = None,
+    parser: Annotated[
+        str | None,
+        typer.Option(help="Where there are no trees, the parser that makes them for --deps."),
+    ] = None,
     drop_sentences: Annotated[
         bool,
         typer.Option(
@@ -29,14 +36,23 @@ def prepare(
     split: o.SplitName = None,
     skip_bad: o.SkipBad = False,
 ) -> None:
-    """Make training data from trees with --deps, or from trees with head marks."""
+    """Make training data from --deps with trees or a --parser, or from trees with head marks."""
+    from ..errors import HeadednessError
+
+    if parser is not None and (files or not deps):
+        raise HeadednessError("--parser makes the trees for --deps. Give --deps, and no FILE.")
+    if parser is None and not files:
+        raise HeadednessError("Give the trees as FILE, or a --parser that makes them for --deps.")
+
+    from ..parsing.loading import load_parser
     from ..pipeline.corpus import write_prepared
     from ..treebanks.induction import Ambiguous
     from .inputs import stream_gold
 
     ambiguous = Ambiguous.DROP if drop_sentences else Ambiguous.MASK
     reading = o.read_options(format, encoding, split)
-    write_prepared(stream_gold(files, deps, reading, skip_bad, ambiguous), output)
+    model = None if parser is None else load_parser(parser)
+    write_prepared(stream_gold(files or [], deps, reading, skip_bad, ambiguous, model), output)
 
 
 @o.app.command()

@@ -1,7 +1,7 @@
 """Trees for a treebank that has only dependencies, from a parser that reads its own tokens."""
 
-from collections.abc import Callable, Iterable, Iterator
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
@@ -14,10 +14,13 @@ from .batches import OnFault
 from .characters import spelling
 from .conll import Sentence
 
-Parser = Callable[[list[list[str]]], Forest]
-"""Gives one tree for each sentence, with one leaf for each token."""
-
 _BATCH_WORDS = 5000
+
+
+class Parser(Protocol):
+    def fits(self, words: Sequence[str]) -> bool: ...
+
+    def parse_forest(self, sentences: Sequence[Sequence[str]]) -> Forest: ...
 
 
 class _Tokenized(NamedTuple):
@@ -26,13 +29,22 @@ class _Tokenized(NamedTuple):
     governors: list[int]
     relations: list[str]
 
+    def fault(self, problem: str) -> HeadednessError:
+        return HeadednessError(problem, self.sentence.source, self.sentence.line)
+
 
 def supply_trees(
     sentences: Iterable[Sentence], parser: Parser, on_drop: OnFault
 ) -> Iterator[tuple[Forest, Arcs]]:
     """Yield the parser's trees, with the treebank's arcs between their words."""
-    for batch in _batches(map(_tokenize, sentences)):
-        forest = parser([item.tokens for item in batch])
+
+    def fits(item: _Tokenized) -> bool:
+        if not (is_short := parser.fits(item.tokens)):
+            on_drop(item.fault("this sentence is too long for the parser."))
+        return is_short
+
+    for batch in _batches(filter(fits, map(_tokenize, sentences))):
+        forest = parser.parse_forest([item.tokens for item in batch])
         shape = forest.shape
         # A token that the parser tags as markup or as a trace is no word of its tree.
         is_whole = ~shape.sentences.max(~has_words(forest)[shape.leaves])
@@ -43,8 +55,7 @@ def supply_trees(
                 governors += [x if x == ROOT else x + len(relations) for x in item.governors]
                 relations += item.relations
             else:
-                problem = "the parser took one of this sentence's words for markup."
-                on_drop(HeadednessError(problem, item.sentence.source, item.sentence.line))
+                on_drop(item.fault("the parser took one of this sentence's words for markup."))
         if governors:
             yield forest.select(is_whole), Arcs(np.array(governors), string_array(relations))
 
