@@ -35,14 +35,23 @@ vars:
   parser: "configs/parser_small.cfg"
   parser_en: "configs/parser_en.cfg"
   parser_zh: "configs/parser_zh.cfg"
+  parser_mctb: "configs/parser_mctb.cfg"
+  # Experiment 2 on MCTB cuts its encoder down. With a width, the encoder's character vectors
+  # are narrowed to it and the layers are new. With 0, its first layers stay as they are.
+  encoder_zh: "google-bert/bert-base-chinese"
+  encoder_layers: 2
+  encoder_width: 128
 
 workflows:
   # Open data only, no torch: experiments 1 and 3, transfer, adaptation and two packages.
   all: [prepare, train, heads, transfer-open, adaptation, package]
   transfer: [prepare, train, transfer-open, adaptation]
   # The paper's Chinese half on MCTB. These need CoreNLP's dependencies, in vars.mctb_deps.
-  mctb: [prepare-mctb, train-mctb, heads-mctb]
-  mctb-bert: [prepare-mctb, train-mctb, bert-mctb, heads-mctb]
+  mctb: [prepare-mctb, train-mctb, heads-mctb, overlap-mctb]
+  mctb-bert: [prepare-mctb, train-mctb, bert-mctb, heads-mctb, overlap-mctb]
+  mctb-parsing: [prepare-mctb, train-mctb, parse-mctb]
+  mctb-transfer: [prepare, train, prepare-mctb, train-mctb, transfer-mctb]
+  zh-sd: [prepare-mctb, train-zh-sd, bundle-zh-sd, domains]
   # The paper's own settings, on your licensed copies.
   ptb: [prepare-ptb, train-ptb, heads-ptb]
   ctb: [prepare-ctb, train-ctb, heads-ctb]
@@ -208,7 +217,7 @@ commands:
   - name: transfer-open
     help: "Transfer to Sequoia and Sinica through label maps, and compare conventions"
     script:
-      - python -m scripts transfer --work "${vars.work}"
+      - python -m scripts transfer open --work "${vars.work}"
     deps:
       - "${vars.work}/models/gum/labels/model-best"
       - "${vars.work}/models/craft/labels/model-best"
@@ -294,6 +303,46 @@ commands:
       - "${vars.work}/models/mctb"
     outputs:
       - "${vars.work}/results/heads-mctb.json"
+
+  - name: overlap-mctb
+    help: "Compare MCTB's training trees, binarized by rule heads and by learned heads"
+    script:
+      - python -m spacy_headedness binarize "${vars.work}/splits/mctb/train.mrg"
+        --finder ctb --output "${vars.work}/overlap/rules.mrg"
+      - python -m spacy_headedness binarize "${vars.work}/splits/mctb/train.mrg"
+        --finder "${vars.work}/models/mctb/labels/model-best" --output "${vars.work}/overlap/learned.mrg"
+      - python -m spacy_headedness score-brackets "${vars.work}/overlap/rules.mrg" "${vars.work}/overlap/learned.mrg"
+        --output "${vars.work}/results/overlap-mctb.json"
+    deps:
+      - "${vars.work}/models/mctb/labels/model-best"
+    outputs:
+      - "${vars.work}/results/overlap-mctb.json"
+
+  - name: parse-mctb
+    help: "Experiment 2 on MCTB, with the paper's Chinese encoder cut down"
+    script:
+      - python -m scripts.cut_encoder "${vars.encoder_zh}" "${vars.work}/encoders/zh"
+        --layers ${vars.encoder_layers} --width ${vars.encoder_width}
+      - python -m scripts parsing mctb --config "${vars.parser_mctb}" --encoder "${vars.work}/encoders/zh"
+        --finder "${vars.work}/models/mctb/labels/model-best"
+        --seeds ${vars.seeds} --gpu ${vars.gpu} --work "${vars.work}"
+    deps:
+      - "${vars.work}/models/mctb/labels/model-best"
+      - "${vars.parser_mctb}"
+    outputs:
+      - "${vars.work}/results/parsing-mctb.json"
+
+  - name: transfer-mctb
+    help: "Open counterparts of the paper's three transfer settings"
+    script:
+      - python -m scripts transfer mctb --work "${vars.work}"
+    deps:
+      - "${vars.work}/models/mctb/labels/model-best"
+      - "${vars.work}/models/gum/labels/model-best"
+      - "${vars.work}/corpus/sinica"
+      - "${vars.work}/corpus/sequoia-sud"
+    outputs:
+      - "${vars.work}/results/transfer-mctb.json"
 
   # ---- The paper on your licensed treebanks
 
@@ -447,7 +496,7 @@ commands:
   - name: transfer-paper
     help: "The paper's three transfer settings"
     script:
-      - python -m scripts transfer --licensed --work "${vars.work}"
+      - python -m scripts transfer paper --work "${vars.work}"
     deps:
       - "${vars.work}/models/ptb"
       - "${vars.work}/models/ctb"
@@ -512,6 +561,45 @@ commands:
       - "${vars.bundle}/en_ud.msgpack"
       - "${vars.bundle}/en_clear.msgpack"
       - "${vars.work}/results/models.json"
+
+  - name: train-zh-sd
+    help: "Train zh_sd's heads and then its converter, on MCTB and variants of its trees"
+    script:
+      - python -m scripts.zh_sd vary --work "${vars.work}"
+      - python -m scripts configure configs/zh_sd_heads.cfg "${vars.work}/configs/zh_sd_heads.cfg" --steps ${vars.steps}
+      - python -m spacy train "${vars.work}/configs/zh_sd_heads.cfg" --output "${vars.work}/zh_sd/heads"
+        --paths.train "${vars.work}/zh_sd/heads.spacy" --paths.dev "${vars.work}/corpus/mctb/dev.spacy"
+      - python -m scripts configure configs/zh_sd.cfg "${vars.work}/configs/zh_sd.cfg" --steps ${vars.steps}
+      - python -m spacy train "${vars.work}/configs/zh_sd.cfg" --output "${vars.work}/zh_sd/arcs"
+        --paths.train "${vars.work}/zh_sd/arcs.spacy" --paths.dev "${vars.work}/corpus/mctb/dev.spacy"
+        --paths.heads "${vars.work}/zh_sd/heads/model-best"
+    deps:
+      - "${vars.work}/corpus/mctb"
+      - "configs/zh_sd_heads.cfg"
+      - "configs/zh_sd.cfg"
+    outputs:
+      - "${vars.work}/zh_sd/arcs/model-best"
+
+  - name: bundle-zh-sd
+    help: "Put zh_sd into the package, with its card"
+    script:
+      - python -m scripts.zh_sd bundle "${vars.work}/zh_sd/arcs/model-best" "${vars.bundle}" --work "${vars.work}"
+    deps:
+      - "${vars.work}/zh_sd/arcs/model-best"
+    outputs:
+      - "${vars.bundle}/zh_sd.msgpack"
+      - "${vars.work}/results/zh_sd.json"
+
+  - name: domains
+    help: "Score the recipe of zh_sd on each domain of MCTB, left out of training"
+    script:
+      - python -m scripts.zh_sd domains --steps ${vars.steps} --work "${vars.work}"
+    deps:
+      - "${vars.work}/corpus/mctb"
+      - "configs/zh_sd_heads.cfg"
+      - "configs/zh_sd.cfg"
+    outputs:
+      - "${vars.work}/results/domains.json"
 
   - name: genres
     help: "Score the recipe of en_ud on GUM genres that are left out of training"

@@ -1,6 +1,7 @@
 """What `project.yml` needs beyond spaCy and the verbs: splits, and tables of results."""
 
 import warnings
+from dataclasses import replace
 from itertools import product
 from pathlib import Path
 from typing import Annotated
@@ -23,7 +24,7 @@ from .genres import report_genres
 from .heads import report_heads
 from .parsing import report_parsing
 from .text_pipeline import build_pipeline, report_pipeline
-from .transfer import OPEN_TRANSFERS, PAPER_TRANSFERS, report_adaptation, report_transfer
+from .transfer import TRANSFERS, report_adaptation, report_transfer
 from .workspace import Workspace
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
@@ -107,11 +108,9 @@ def heads(treebanks: list[str], work: Work) -> None:
 
 
 @app.command()
-def transfer(work: Work, licensed: bool = False) -> None:
-    if licensed:
-        report_transfer(Workspace(work), PAPER_TRANSFERS, "transfer-paper")
-    else:
-        report_transfer(Workspace(work), OPEN_TRANSFERS, "transfer")
+def transfer(setting: str, work: Work) -> None:
+    name = "transfer" if setting == "open" else f"transfer-{setting}"
+    report_transfer(Workspace(work), TRANSFERS[setting], name)
 
 
 @app.command()
@@ -120,10 +119,19 @@ def adaptation(work: Work, steps: Steps = 0, part: str = "test") -> None:
 
 
 @app.command()
-def parsing(name: str, work: Work, config: Work, finder: str = "", seeds: int = 3) -> None:
-    workspace = Workspace(work)
+def parsing(
+    name: str,
+    work: Work,
+    config: Work,
+    finder: str = "",
+    encoder: str = "",
+    seeds: int = 3,
+    gpu: int = -1,
+) -> None:
+    workspace, settings = Workspace(work), ParserSettings.from_file(config)
+    settings = replace(settings, encoder=encoder or settings.encoder, gpu=settings.gpu or gpu >= 0)
     learned = load_finder(finder) if finder else workspace.paper_finder(name)
-    report_parsing(workspace, name, learned, ParserSettings.from_file(config), seeds)
+    report_parsing(workspace, name, learned, settings, seeds)
 
 
 @app.command()

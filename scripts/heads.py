@@ -31,6 +31,7 @@ _PAPER = {
     "ptb": {"rules": (0.6789, 0.5139), "BERT": (0.9854, 0.9499)},
     "ctb": {"rules": (0.9242, 0.7773), "BERT": (1.0, 0.9222)},
 }
+_PAPER["mctb"] = _PAPER["ctb"]
 _RECIPES = {"labels": "labels", "context": "context", "bert": "BERT"}
 _CATEGORIES = 8
 

@@ -26,6 +26,7 @@ _PAPER = {
     "ptb": {"rules": 0.9624, "learned": 0.9632, "p": "0.636", "F1": 0.9531, "match": 0.3875},
     "ctb": {"rules": 0.9384, "learned": 0.9420, "p": "0.497", "F1": 0.9763, "match": 0.6871},
 }
+_PAPER["mctb"] = _PAPER["ctb"]
 
 
 def report_parsing(

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -32,21 +33,32 @@ class Transfer:
     maps: Sequence[str]
     """The label maps, in the order that they are applied."""
     paper: float | None = None
+    paper_on_pps: float | None = None
+    recipe: str | None = None
+    """The source's model. By default, the paper's classifier where it has been trained."""
 
 
-OPEN_TRANSFERS = [
-    Transfer(source, target, maps)
-    for target in ("sequoia-ud", "sequoia-sud")
-    for source, maps in [
-        ("gum", ["ftb-to-ptb"]),
-        ("craft", ["ftb-to-ptb"]),
-        ("sinica", ["ftb-to-ctb", "ctb-to-sinica"]),
-    ]
-]
-PAPER_TRANSFERS = [
-    Transfer("ctb", "sinica", ["sinica-to-ctb"], 0.6941),
-    Transfer("ptb", "ftb", ["ftb-to-ptb"], 0.5495),
-    Transfer("ctb", "ftb", ["ftb-to-ctb"], 0.6470),
+TRANSFERS = {
+    "open": [
+        Transfer(source, target, maps)
+        for target in ("sequoia-ud", "sequoia-sud")
+        for source, maps in [
+            ("gum", ["ftb-to-ptb"]),
+            ("craft", ["ftb-to-ptb"]),
+            ("sinica", ["ftb-to-ctb", "ctb-to-sinica"]),
+        ]
+    ],
+    "paper": [
+        Transfer("ctb", "sinica", ["sinica-to-ctb"], 0.6941),
+        Transfer("ptb", "ftb", ["ftb-to-ptb"], 0.5495, 0.0009),
+        Transfer("ctb", "ftb", ["ftb-to-ctb"], 0.6470, 0.8981),
+    ],
+}
+# The open treebanks with the same labels, and the same side heading a PP.
+_COUNTERPARTS = {"ptb": "gum", "ctb": "mctb", "ftb": "sequoia-sud", "sinica": "sinica"}
+TRANSFERS["mctb"] = [
+    replace(x, source=_COUNTERPARTS[x.source], target=_COUNTERPARTS[x.target], recipe="labels")
+    for x in TRANSFERS["paper"]
 ]
 
 
@@ -55,23 +67,21 @@ def report_transfer(workspace: Workspace, transfers: Sequence[Transfer], name: s
     tables: dict[str, list[Row]] = {"Transfer through label maps": overall}
     for target in dict.fromkeys([transfer.target for transfer in transfers] + ["sinica"]):
         test, title = workspace.gold(target, "test"), TREEBANKS[target].title
-        finders = {f"{TREEBANKS[target].rules} rules": (workspace.rules(target), None)} | {
-            TREEBANKS[x.source].title: (_mapped(workspace, x), x.paper)
-            for x in transfers
-            if x.target == target
-        }
-        scores = {source: evaluate_finder(finder, test) for source, (finder, _) in finders.items()}
+        to_target = {TREEBANKS[x.source].title: x for x in transfers if x.target == target}
+        finders = {f"{TREEBANKS[target].rules} rules": workspace.rules(target)}
+        finders |= {source: _mapped(workspace, x) for source, x in to_target.items()}
+        scores = {source: evaluate_finder(finder, test) for source, finder in finders.items()}
         audit = Audit()
         audit.add_labels(test.bare)
-        for source, (finder, paper) in finders.items():
-            row = {"source": source, "target": title, "heads": scores[source]["heads_acc"]}
-            row["PP"] = scores[source]["heads_per_type"].get("PP", {}).get("acc")
-            row["not in the map"] = " ".join(audit.uncovered_labels(finder))
-            overall.append(row | ({"paper": paper} if paper else {}))
+        for source, finder in finders.items():
+            row = {"source": source, "target": title} | _with_pps_apart(scores[source])
+            if (transfer := to_target.get(source)) and transfer.paper:
+                row |= {"paper": transfer.paper, "paper, PP": transfer.paper_on_pps}
+            overall.append(row | {"not in the map": " ".join(audit.uncovered_labels(finder))})
         tables[f"By category: {title}"] = by_category(scores)
-        source, (finder, _) = [*finders.items()][min(1, len(finders) - 1)]
+        source = next(iter(to_target or finders))
         report = Disagreements()
-        report.add(test.bare, find_bare_heads(test.bare, finder))
+        report.add(test.bare, find_bare_heads(test.bare, finders[source]))
         tables[f"Conventions: {title} (1) against {source} (2)"] = [*report.rows(1)[:6]]
     workspace.report(name, tables)
 
@@ -92,7 +102,17 @@ def report_adaptation(workspace: Workspace, part: str, steps: int) -> None:
 
 
 def _mapped(workspace: Workspace, transfer: Transfer) -> Finder:
-    return with_label_map(workspace.paper_finder(transfer.source), *transfer.maps)
+    source, recipe = transfer.source, transfer.recipe
+    finder = workspace.finder(source, recipe) if recipe else workspace.paper_finder(source)
+    return with_label_map(finder, *transfer.maps)
+
+
+def _with_pps_apart(scores: dict[str, Any]) -> dict[str, Any]:
+    others = dict(scores["heads_per_type"])
+    pps = others.pop("PP", {})
+    accuracies, counts = zip(*((x["acc"], x["count"]) for x in others.values()), strict=True)
+    rest = float(np.average(accuracies, weights=counts))
+    return {"heads": scores["heads_acc"], "PP": pps.get("acc"), "other phrases": rest}
 
 
 def _adapt_and_start_anew(

@@ -47,8 +47,10 @@ def _run_here(command, capture):
     python, flag, module, *arguments = command
     assert (python, flag) == (sys.executable, "-m")
     if module != "spacy_headedness":
-        entry = {"spacy": "spacy.cli", "scripts": "scripts.__main__"}.get(module, module)
-        assert not import_module(entry).app(arguments, standalone_mode=False)
+        entry = import_module("spacy.cli" if module == "spacy" else module)
+        if not hasattr(entry, "app"):
+            entry = import_module(f"{module}.__main__")
+        assert not entry.app(arguments, standalone_mode=False)
         return
     with mock.patch.object(sys, "argv", [module, *arguments]):
         try:

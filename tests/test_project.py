@@ -95,6 +95,19 @@ def test_all(run, project):
     assert wheels == ["fr_heads_sequoia", "zh_heads_sinica"]
 
 
+def test_the_three_transfers_stand_beside_the_papers(run, project):
+    run("mctb-transfer")
+    rows = tables(project, "transfer-mctb")[0]
+    found = [(x["source"], x["target"], x["paper"], x["paper, PP"]) for x in rows if "paper" in x]
+    assert found == [
+        ("MCTB", "Sinica", 0.6941, None),
+        ("GUM", "Sequoia, SUD", 0.5495, 0.0009),
+        ("MCTB", "Sequoia, SUD", 0.6470, 0.8981),
+    ]
+    for row in rows[2:]:  # One of the seven French phrases is a PP.
+        assert row["heads"] == pytest.approx((row["PP"] + 6 * row["other phrases"]) / 7)
+
+
 def test_git_assets_land_where_the_workflows_look(tmp_path):
     folder = copy_project(tmp_path)
     assets = [asset for asset in PROJECT["assets"] if "git" in asset]

@@ -1,0 +1,1 @@
+"""Build the bundled Chinese finder, and measure it."""

@@ -1,0 +1,59 @@
+"""How the recipe of `zh_sd` does on a domain that it has never seen."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from spacy.util import load_config
+
+from spacy_headedness.cli.reports import Row
+from spacy_headedness.finders.learned import LearnedFinder
+from spacy_headedness.ml.layers import AnyModel
+from spacy_headedness.ml.stored_models import build_model
+from spacy_headedness.treebanks.gold import Gold
+from spacy_headedness.treebanks.gold_reader import GoldReader
+from spacy_headedness.treebanks.induction import Ambiguous
+
+from ..corpora import PARTS
+from ..fitting import Schedule, fit
+from ..splits import MCTB_DOMAINS
+from ..workspace import Workspace
+from .card import score_row
+from .variants import data_for_arcs, data_for_heads
+
+_CONFIGS = Path(__file__).parents[2] / "configs"
+
+
+def report_domains(workspace: Workspace, steps: int) -> None:
+    rows: list[Row] = [leave_out(workspace, domain, steps) for domain in MCTB_DOMAINS]
+    workspace.report("domains", {"Each domain of MCTB, left out of training": rows})
+
+
+def leave_out(workspace: Workspace, domain: str, steps: int) -> dict[str, Any]:
+    """Train on the other domains' training lines, and score on all lines of this one."""
+    np.random.seed(0)
+    others = [_read(workspace, x, "train", Ambiguous.DROP) for x in MCTB_DOMAINS if x != domain]
+    seen = Gold.join(others)
+    heads, schedule = _recipe("zh_sd_heads", "model", steps)
+    fit(LearnedFinder(heads), data_for_heads(seen), schedule)
+    converter, schedule = _recipe("zh_sd", "converter", steps)
+    finder = fit(LearnedFinder(heads, converter, trains_heads=False), data_for_arcs(seen), schedule)
+    unseen = Gold.join([_read(workspace, domain, part, Ambiguous.MASK) for part in PARTS])
+    return {"domain": domain, "sentences": len(unseen.trees)} | score_row(finder, unseen)
+
+
+def _read(workspace: Workspace, domain: str, part: str, ambiguous: Ambiguous) -> Gold:
+    trees = workspace.split(f"mctb/{domain}", part)
+    return GoldReader(ambiguous=ambiguous).read_all([trees], [trees.with_suffix(".conll")])
+
+
+def _recipe(name: str, slot: str, steps: int) -> tuple[AnyModel, Schedule]:
+    config = load_config(_CONFIGS / f"{name}.cfg")
+    training = config["training"]
+    schedule = Schedule(
+        steps=steps or training["max_steps"],
+        batch_size=training["batcher"]["size"],
+        learn_rate=training["optimizer"]["learn_rate"]["initial_rate"],
+        dropout=training["dropout"],
+    )
+    return build_model(config["components"]["constituent_heads"][slot]), schedule
