@@ -13,7 +13,8 @@ _ENDING_SIGNALS = ("SIGTERM", "SIGHUP", "SIGQUIT", "SIGXCPU")  # By name, as Win
 
 
 def main() -> None:
-    from . import measuring, showing, training, transforming  # noqa: F401 (they add the verbs)
+    # These modules add the verbs.
+    from . import annotating, measuring, showing, training, transforming  # noqa: F401
     from .options import app
 
     run_command(lambda: app(prog_name="spacy-headedness"))

@@ -10,7 +10,7 @@ from ..treebanks.prose.sentences import first_tokens
 
 def split_sentences(doc: Doc) -> Doc:
     """Set the sentence starts as the `parse` verb finds them, keeping any that are decided."""
-    offsets, given = doc.to_array(["IDX", "SENT_START"]).astype(np.int64).T  # type: ignore[arg-type]
+    offsets, given = doc.to_array(["IDX", "SENT_START"]).astype(np.int64).T
     found = np.full(len(doc), -1)
     found[first_tokens(doc.text, offsets.tolist())] = 1
     is_start: Any = np.where(given == 0, found, given).astype(np.uint64)

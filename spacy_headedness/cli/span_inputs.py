@@ -1,0 +1,50 @@
+"""The input of `anchor`: JSON Lines, CoNLL-2012 files and DocBins, told apart by their start."""
+
+import codecs
+import warnings
+from collections.abc import Iterator, Sequence
+from itertools import chain
+
+from ..errors import HeadednessError, HeadednessWarning
+from ..treebanks.decoding import decode_blocks
+from ..treebanks.sources import Source, open_sources
+from ..treebanks.spans.conll2012 import FIRST_WORD_ROW, cut_span_columns
+from ..treebanks.spans.rows import RawRow, cut_rows
+
+_ZLIB_MAGIC = b"\x78\x9c"
+_FORMATS = "JSON Lines, CoNLL-2012 or a DocBin"
+
+
+def read_span_rows(paths: Sequence[str], encoding: str | None) -> Iterator[RawRow]:
+    announced: set[str] = set()
+    for path in paths:
+        is_empty = True
+        for source in open_sources([path]):
+            for row in _read_source(source, encoding, announced):
+                is_empty = False
+                yield row
+        if is_empty:
+            warnings.warn(f"{path} holds no rows.", HeadednessWarning, stacklevel=2)
+
+
+def _read_source(source: Source, encoding: str | None, announced: set[str]) -> Iterator[RawRow]:
+    first = next(source.blocks, b"")
+    raw = chain([first], source.blocks)
+    if source.name.endswith(".spacy") or first.startswith(_ZLIB_MAGIC):
+        from ..pipeline.span_rows import docbin_rows
+
+        return docbin_rows(b"".join(raw), source.name)
+    blocks = decode_blocks(raw, encoding, source.name, announced)
+    start = next(blocks, b"")
+    content = start.removeprefix(codecs.BOM_UTF8).lstrip()
+    is_json = not content or content.startswith(b"{") or source.name.endswith(".jsonl")
+    if not is_json and FIRST_WORD_ROW.search(content):
+        return cut_span_columns(chain([start], blocks), source.name)
+    if is_json or (b"\n{" in content and not content.startswith(b"[")):
+        return cut_rows(chain([start], blocks), source.name)
+    if source.is_member:
+        message = f"Passed over {source.name}, which is not {_FORMATS}."
+        warnings.warn(message, HeadednessWarning, stacklevel=2)
+        return iter(())
+    hint = " Write one JSON object a line, with no [ ] around them." * content.startswith(b"[")
+    raise HeadednessError(f"is not {_FORMATS}.{hint or ' Give one of these.'}", source.name, 1)
