@@ -11,7 +11,9 @@ from ..errors import HeadednessError
 from .arrays import Bools, Ints, intern, string_array
 from .atoms import intern_atoms
 from .forest import NO_WORD, Forest
+from .labels import LEMMA_SEPARATOR
 from .shape import Shape
+from .spaced_leaves import has_wide_spaces, intern_spaced_words, mark_spaces, split_lemmas
 
 HEAD_MARK = "=H"
 INTERMEDIATE_MARK = "@"
@@ -37,11 +39,29 @@ def read_brackets(text: str) -> Forest:
 
 def parse_brackets(data: bytes) -> Forest:
     """Read any number of trees from UTF-8 that holds nothing else."""
+    forest = _parse(data)
+    if forest is not None and not has_wide_spaces(forest):
+        return forest
+    data.decode()  # An invalid byte must not pass for the mark of a space.
+    marked = mark_spaces(data)
+    forest = _parse(marked, has_inner_spaces=True)
+    if forest is None:
+        raise _diagnose(marked)
+    return split_lemmas(forest)
+
+
+def _tokenize(data: bytes) -> tuple[Ints, np.ndarray, Bools]:
+    """The offset and kind of each bracket and atom, and which bytes belong to atoms."""
     kinds = np.frombuffer((b" %b " % data).translate(_BYTE_KINDS), np.uint8)
     is_atom = kinds == _ATOM
     offsets = np.flatnonzero((kinds[1:] != _SPACE) & ~(is_atom[1:] & is_atom[:-1]))
     # Three blanks at the end let every token look ahead.
-    tokens = np.concatenate([kinds[1:][offsets], np.zeros(3, np.uint8)])
+    return offsets, np.concatenate([kinds[1:][offsets], np.zeros(3, np.uint8)]), is_atom
+
+
+def _parse(data: bytes, *, has_inner_spaces: bool = False) -> Forest | None:
+    """None unless every node is `(TAG word)` or `(LABEL nodes…)`."""
+    offsets, tokens, is_atom = _tokenize(data)
     opens = np.flatnonzero(tokens == _OPEN)
     atoms = np.flatnonzero(tokens == _ATOM)
     has_label = tokens[opens + 1] == _ATOM
@@ -57,7 +77,7 @@ def parse_brackets(data: bytes) -> Forest:
         or depth.min(initial=0) < 0
         or not np.array_equal(shape.is_leaf, has_word)
     ):
-        raise _diagnose(data, offsets, tokens)
+        return None
 
     # An empty atom at the end stands for the label of an unlabelled phrase.
     starts = np.append(offsets[atoms], 0)
@@ -65,7 +85,8 @@ def parse_brackets(data: bytes) -> Forest:
     label_atoms, word_atoms = np.where(has_label, first_atom, -1), first_atom[shape.leaves] + 1
     marked_labels, marked = intern_atoms(data, starts[label_atoms], ends[label_atoms])
     word = np.full(len(opens), NO_WORD)
-    words, word[shape.leaves] = intern_atoms(data, starts[word_atoms], ends[word_atoms])
+    intern_words = intern_spaced_words if has_inner_spaces else intern_atoms
+    words, word[shape.leaves] = intern_words(data, starts[word_atoms], ends[word_atoms])
     labels, label, is_head, is_intermediate = _split_marks(marked_labels, marked, has_word)
     is_head[shape.roots] = False
     if is_head.any():
@@ -105,7 +126,7 @@ def write_brackets(forest: Forest, *, heads: bool = True) -> list[str]:
     pieces[slots] = openings[opening]
     pieces[slots[leaves] + 1] = forest.token_words
     pieces[slots[leaves] + 2] = closings[closing]
-    return "".join(pieces.tolist()).split("\n")[:-1]
+    return "".join(pieces.tolist()).replace(LEMMA_SEPARATOR, " ").split("\n")[:-1]
 
 
 def _split_marks(
@@ -122,7 +143,8 @@ def _split_marks(
     return labels, label, is_head, is_intermediate
 
 
-def _diagnose(data: bytes, offsets: Ints, tokens: np.ndarray) -> HeadednessError:
+def _diagnose(data: bytes) -> HeadednessError:
+    offsets, tokens, _ = _tokenize(data)
     level = np.cumsum((tokens == _OPEN).astype(np.intp) - (tokens == _CLOSE))
     if level.min() < 0 or level[-1] != 0:
         return HeadednessError("The brackets are unbalanced. Give every '(' one ')'.")
@@ -130,6 +152,7 @@ def _diagnose(data: bytes, offsets: Ints, tokens: np.ndarray) -> HeadednessError
     second_last, last, this, following = padded[:-3], padded[1:-2], padded[2:-1], padded[3:]
     is_word = (second_last == _OPEN) & (last == _ATOM) & (following == _CLOSE)
     is_stray = (this == _ATOM) & (last != _OPEN) & ~is_word
+    is_stray[1:] &= ~is_stray[:-1]  # Of a run of words, the first will do.
     is_lone = (this == _ATOM) & (last == _OPEN) & (following == _CLOSE)
     faults = [
         (offset, "an empty parse '()'. Parse the sentence again, or remove it.")
@@ -137,7 +160,7 @@ def _diagnose(data: bytes, offsets: Ints, tokens: np.ndarray) -> HeadednessError
     ]
     for is_fault, problem in [
         (is_stray, "the word {!r} has no tag. Write each word as (TAG word)."),
-        (is_lone, "{!r} stands alone in its brackets. Write each word as (TAG word)."),
+        (is_lone, "{!r} lacks its tag or its word. Write each leaf as (TAG word)."),
     ]:
         for offset in offsets[np.flatnonzero(is_fault)].tolist():
             atom = data[offset : offset + 60].translate(_BRACKETS_TO_SPACES).split()[0]

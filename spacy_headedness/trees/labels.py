@@ -9,6 +9,7 @@ EMPTY_TAG = "-NONE-"
 PLACEHOLDER_TAGS = frozenset(["_", "UNK", "<unk>", "<UNK>"])
 """What parsers write that predict no tags."""
 WRAPPER = "ROOT"
+WRAPPER_LABELS = frozenset(["", "ROOT", "TOP", "VROOT", "S1"])
 CHAIN_JOINER = ">>"
 """Joins a collapsed unary chain. The usual `+` and `::` both occur in French labels."""
 LEMMA_SEPARATOR = "\t"
@@ -17,7 +18,6 @@ FULL_STOP_TAG = "."
 SLASHED_MARKS = frozenset(["/.", "/?", "/-", "/!"])
 """How OntoNotes ends a spoken sentence. Under any other tag, the slash belongs to the word."""
 
-_WRAPPERS = frozenset(["", "ROOT", "TOP", "VROOT", "S1"])
 _CATEGORY = re.compile(r"-[A-Z]+-|.[^-=|\[]*", re.DOTALL)
 _LEMMA = re.compile(f"{LEMMA_SEPARATOR}.*")
 _ESCAPES = {
@@ -49,7 +49,7 @@ def category(label: str) -> str:
 
 
 def unify_wrapper(label: str) -> str:
-    return WRAPPER if label in _WRAPPERS else label
+    return WRAPPER if label in WRAPPER_LABELS else label
 
 
 def escape(text: str) -> str:

@@ -103,4 +103,5 @@ def _where_word(forest: Forest, leaves: Bools, test: Callable[[str], object]) ->
     passes = np.zeros(len(forest.words), bool)
     for word in np.unique(forest.word[leaves]).tolist():
         passes[word] = bool(test(forest.words[word]))
-    return leaves & passes[forest.word]
+    found: Bools = leaves & passes[forest.word]
+    return found
