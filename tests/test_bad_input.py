@@ -19,7 +19,7 @@ BROKEN = {
     "empty parse": ("(())", "empty parse"),
     "untagged word": ("(NP (NN tea) or (NN milk))", "'or' has no tag"),
     "parser's excuse": ("SENTENCE_SKIPPED", "outside any tree"),
-    "scored tree": (f"-12.5\t{OWLS}", "outside any tree"),
+    "text before a tree": (f"see also {OWLS}", "outside any tree"),
     "undecodable": ("(NN caf\udc81)", "--encoding"),
 }
 
@@ -143,6 +143,7 @@ _PIECES += [
 ]
 
 
+@pytest.mark.filterwarnings("ignore:.*is not Unicode")
 @pytest.mark.parametrize("reader", READERS)
 @given(st.lists(st.sampled_from(_PIECES), max_size=30))
 def test_readers_raise_nothing_but_their_own_error(reader, pieces):

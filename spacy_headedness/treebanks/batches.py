@@ -16,13 +16,8 @@ from ..trees.bare import has_words
 from ..trees.brackets import MalformedTrees, parse_brackets, write_brackets
 from ..trees.forest import Forest
 from ..trees.non_words import is_only_markup, sentence_ids
+from .causes import find_misreads, unescaped_bracket
 from .decoding import undecodable
-
-MAX_NODES = 30_000
-TOO_LARGE = (
-    f"the tree that begins here does not close within the limit of {MAX_NODES:,} nodes. "
-    "Add the missing ')', or split the tree."
-)
 
 RawTree = tuple[str, int, bytes | HeadednessError]
 """The file, the line, and a tree's balanced brackets or the reason why there are none."""
@@ -156,22 +151,36 @@ class Chunk:
             else:
                 faults[number] = text
         while True:
-            try:
-                forest = parse_brackets(b"".join(good.values()))
-            except MalformedTrees as error:
-                found = error.faults
-            except UnicodeDecodeError:
-                found = list(_find_undecodable(good.values()))
-            else:
+            forest, problems = _parse_or_blame(list(good.values()))
+            if forest is not None:
                 places = [self.trees[number - self.first_number][:2] for number in good]
                 return Batch(forest, list(good), places, faults, self)
-            numbers, starts = list(good), list(accumulate(map(len, good.values()), initial=0))
-            for offset, problem in found:
-                index = bisect_right(starts, offset) - 1
-                if (bad := good.pop(numbers[index], None)) is not None:
-                    source, line, _ = self.trees[numbers[index] - self.first_number]
-                    line += bad.count(b"\n", 0, offset - starts[index])
-                    faults[numbers[index]] = HeadednessError(problem, source, line)
+            numbers = list(good)
+            for position, (lines_down, problem) in problems.items():
+                source, line, _ = self.trees[numbers[position] - self.first_number]
+                faults[numbers[position]] = HeadednessError(problem, source, line + lines_down)
+                del good[numbers[position]]
+
+
+def _parse_or_blame(texts: list[bytes]) -> tuple[Forest | None, dict[int, tuple[int, str]]]:
+    """All the trees, or else the position of each bad one, with its line within and its fault."""
+    try:
+        forest = parse_brackets(b"".join(texts))
+    except MalformedTrees as error:
+        found = error.faults
+    except UnicodeDecodeError:
+        found = list(_find_undecodable(texts))
+    else:
+        misreads = {position: (0, problem) for position, problem in find_misreads(forest).items()}
+        return None if misreads else forest, misreads
+    starts = list(accumulate(map(len, texts), initial=0))
+    problems = {}
+    for offset, problem in found:
+        position = bisect_right(starts, offset) - 1
+        if position not in problems:
+            lines_down = texts[position].count(b"\n", 0, offset - starts[position])
+            problems[position] = lines_down, unescaped_bracket(texts[position]) or problem
+    return None, problems
 
 
 def gather_chunks(trees: Iterable[RawTree]) -> Iterator[Chunk]:

@@ -9,14 +9,16 @@ from dataclasses import dataclass, field
 
 from ..errors import HeadednessError
 from ..trees.arcs import ROOT, UNKNOWN_RELATION
-from .batches import MAX_NODES
 from .decoding import split_rows, undecodable
+from .limits import MAX_NODES
 
 CONLL_ROW = re.compile(
     rb"^[ \t]*\d+(?:-\d+)?(?:(?:\t[^\t\n]*){6}|(?: +\S+){5} +\d+\s)", re.MULTILINE
 )
 MALT_ROW = re.compile(rb"^[ \t]*\S+[ \t]+\S+[ \t]+\d+(?:[ \t]+\S+)?[ \t]*$", re.MULTILINE)
 
+_MARKUP_ALONE = b"# markup_alone = "
+"""Stands for trees of markup that had no sentence to go with. See `reversible`."""
 _SPACES = re.compile(" +")
 _Rows = list[tuple[int, bytes]]
 
@@ -47,7 +49,12 @@ def cut_conll(blocks: Iterable[bytes], source: str) -> Iterator[Sentence | Heade
     upcoming: list[bytes] = []
     last_word, follows_blank = 0, False
     for number, line in split_rows(blocks, source):
-        if line.startswith(b"#"):
+        if line.startswith(_MARKUP_ALONE):
+            if rows:
+                yield _read_sentence(rows, comments, source, is_malt=False)
+            yield Sentence(source, number, comments=_read_comments([line]))
+            rows, last_word = [], 0
+        elif line.startswith(b"#"):
             upcoming = [*upcoming[-100:], line]
         elif not line.strip():
             follows_blank = True
@@ -102,9 +109,7 @@ def _read_sentence(
     if len(rows) > MAX_NODES:
         problem = f"a sentence of over {MAX_NODES:,} words. Split it."
         return HeadednessError(problem, source, sentence.line)
-    for comment in comments:
-        key, _, value = comment[1:].decode(errors="replace").partition("=")
-        sentence.comments[key.strip()] = value.strip()
+    sentence.comments = _read_comments(comments)
     word_lines = []
     for number, row in rows:
         try:
@@ -123,6 +128,11 @@ def _read_sentence(
         return HeadednessError("a sentence without words. Remove it.", source, sentence.line)
     fault = _find_bad_arc(sentence.governors)
     return HeadednessError(fault[1], source, word_lines[fault[0]]) if fault else sentence
+
+
+def _read_comments(lines: list[bytes]) -> dict[str, str]:
+    pairs = (line[1:].decode(errors="replace").partition("=") for line in lines)
+    return {key.strip(): value.strip() for key, _, value in pairs}
 
 
 def _widen_malt(columns: list[str], number: int) -> list[str]:

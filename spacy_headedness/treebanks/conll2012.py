@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterable, Iterator
 
 from ..errors import HeadednessError
-from .batches import MAX_NODES, TOO_LARGE, RawTree, name_tree
+from .batches import RawTree, name_tree
 from .decoding import split_rows
+from .limits import MAX_NODES, TOO_LARGE
 
 CONLL2012_ROW = re.compile(
     rb"^[ \t]*\S+[ \t]+\d+[ \t]+\d+[ \t]+\S+[ \t]+\S+[ \t]+(?:\([^\s()*]+)*\*\)*(?:\s|$)",

@@ -1,229 +1,282 @@
-"""Cut files of bracketed trees into trees, past markup, banners and broken brackets."""
+"""Cut a file of bracketed trees into trees, so that a broken one harms no other.
+
+The cutter walks from one top-level item to the next. An item is a closed phrase, a tree
+that never closes, or text. `layout` says where trees begin, and `between_trees` what text is.
+
+A surplus `)` splits a tree into pieces that each look whole:
+
+    (S (NP (NN cat)))   (VP (VBD sat))   )
+    piece               piece            text
+
+So items are held back as a *sentence* until the next one surely begins. If any of them
+is at fault, the sentence becomes one error.
+"""
 
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
 from itertools import repeat
 
-import numpy as np
-
 from ..errors import HeadednessError
-from ..trees.arrays import Ints, order_by_level, sums_before
-from .batches import MAX_NODES, TOO_LARGE, RawTree
-from .decoding import MAX_SENTENCE_BYTES
+from . import causes
+from .batches import RawTree, name_tree
+from .between_trees import MAX_COMMENT_BYTES, Kind, Text, opens_block_comment, read_text
+from .bracket_index import BracketIndex
+from .layout import Layout, have_same_label, opens_wrapper, wrapper_at
+from .limits import MAX_BRACKETS, MAX_SENTENCE_BYTES, TOO_LARGE, is_too_large
+from .recovery import first_swallowed_tree
 
-_BLANKS = re.compile(rb"(?:[\s\x1a]+|\xef\xbb\xbf|\xc2\xa0|\xe3\x80\x80)*")
-_WRAPPER = rb"\((?:\s*\(|(?:ROOT|TOP)[\s(])"
-_OPENS_WRAPPER = re.compile(_WRAPPER)
-_WRAPPER_LINE = re.compile(rb"\n" + _WRAPPER)
-_NESTED = rb"\([^\s()]*\s*\("
-_TAGS_BEFORE_TREE = re.compile(
-    rb"(?:</?(?!DOC(?:ID|NO)|DATE)[A-Za-z][^<>\n]*>[ \t]*)+(?=\()"
-    rb"|<(?!!--)[^<>\n]*>(?:<[^<>\n]*>|[^<>()\n])*(?=%b)" % _NESTED
-)
-_HOLDS_TREE = re.compile(_NESTED + rb"|\)\s*\)|\([A-Z]+ [^\s()]+\)")
-_COMMENT_STARTS = (b"#", b"%", b";", b"//", b"/*", b"<!--")
-_BANNER_STARTS = b"*/=-<_~+!|["
+_BLANKS = re.compile(rb"(?:[\s\x1a]+|\xef\xbb\xbf|\xc2\xa0|\xe3\x80\x80){0,1000}")
+_BRACKET_ON_LINE = re.compile(rb"[ \t]*\(")
+_LINE_END = re.compile(rb"\n")
+_MARKUP_LINE = re.compile(rb"\n[ \t]*(?:<[/A-Za-z]|/~?\*)")
+# CorpusSearch can number every node: `(0 (1 NP (2 N tea)))`.
+_HAS_NODE_NUMBERS = re.compile(rb"\((?:0|NODE)?\s*\(\d+ +[^\s()]+\s+(?:\(|[^\s()]+\)\s*\(\d)")
+_NODE_NUMBER = re.compile(rb"(?<=\()\d+(?: +|(?=\s*\())")
+
+_SAMPLE_BYTES = 1 << 16
+_LOOKAHEAD_BYTES = 1 << 12
 _MAX_HELD_BACK = 1000
 
-_UNCLOSED = (
-    "the tree that begins here is never closed. Add the missing ')', "
-    "or check whether the file was cut short."
-)
 
-
-def cut_trees(blocks: Iterable[bytes], source: str) -> Iterator[RawTree]:
-    cutter = _Cutter(source)
-    rest, fresh = b"", bytearray()
+def cut_trees(blocks: Iterable[bytes], source: str, first_line: int = 1) -> Iterator[RawTree]:
+    cutter = _Cutter(source, first_line)
+    rest, fresh, brackets = b"\n", [], 0
+    size, wanted = 0, _SAMPLE_BYTES
     for block in blocks:
-        fresh += block
-        # Waiting for as much again keeps the rescans of a long tree linear.
-        if len(fresh) >= len(rest):
-            rest = cutter.cut(rest + fresh, is_last=False)
-            fresh.clear()
+        fresh.append(block)
+        size += len(block)
+        # Waiting for as much again keeps the rescans of a long tree linear. Brackets
+        # are what costs memory, so a flood of them ends the wait.
+        brackets += block.count(b"(") + block.count(b")") if size < wanted else 0
+        if size >= wanted or brackets > MAX_BRACKETS:
+            data, fresh = b"".join([rest, *fresh]), []
+            rest = cutter.cut(data, is_last=False)
+            size, wanted, brackets = 0, len(rest), 0
             yield from cutter.take_finished()
-    cutter.cut(rest + fresh + b"\n", is_last=True)
-    cutter.finish_block()
+    cutter.cut(b"".join([rest, *fresh, b"\n"]), is_last=True)
     yield from cutter.take_finished()
 
 
+@dataclass
+class _Sentence:
+    """The items that are held back."""
+
+    indent: int = 0
+    first: bytes = b""
+    last: bytes = b""
+    items: list[RawTree] = field(default_factory=list)
+    fault: RawTree | None = None
+
+
 class _Cutter:
-    """Walks from one top-level item to the next.
+    """Each `_take` method returns False if it must see more of the file first."""
 
-    A surplus `)` splits a tree into pieces that look whole, so trees are held back
-    until a line shows by its indentation that a new block has begun.
-    """
+    layout: Layout
+    data: bytes
+    brackets: BracketIndex
 
-    def __init__(self, source: str):
+    def __init__(self, source: str, first_line: int):
         self.source = source
-        self.line = 1
         self.finished: list[RawTree] = []
-        self.block: list[RawTree] = []
+        self.sentence = _Sentence()
+        self.position = 0
+        self.line = first_line - 1  # A line break is put before the first line.
         self.indent = 0
-        self.resume_at: re.Pattern[bytes] | None = None
-        self.allows_prose = True
-        self.has_markup = False
+        """That of the current line."""
+        self.is_first_block, self.is_last_block = True, False
+        self.skip_to: re.Pattern[bytes] | None = None
+        self.has_trees = self.has_markup = False
+        self.id: str | None = None
+        self.document: str | None = None
+
+    def cut(self, data: bytes, *, is_last: bool) -> bytes:
+        """Take what is complete, and return the rest."""
+        if self.is_first_block:
+            self.layout, self.is_first_block = Layout(data[:_SAMPLE_BYTES]), False
+        self.data, self.brackets = data, BracketIndex(data)
+        self.position, self.is_last_block = 0, is_last
+        while self._take_item():
+            pass
+        if is_last:
+            self._begin_sentence()
+        return data[self.position :]
 
     def take_finished(self) -> list[RawTree]:
         finished, self.finished = self.finished, []
         return finished
 
-    def finish_block(self) -> None:
-        self.finished += self.block
-        self.block = []
+    def _take_item(self) -> bool:
+        if self.skip_to is not None:
+            return self._skip(self.skip_to)
+        start = _BLANKS.match(self.data, self.position).end()  # type: ignore[union-attr]
+        if start == len(self.data) or not self._can_see(start):
+            self._move_to(max(self.position, start - _LOOKAHEAD_BYTES))
+            return False
+        gap = self.data[self.position : start]
+        if b"\n" in gap:
+            self.indent = len(gap.rpartition(b"\n")[2].removeprefix(b"\xef\xbb\xbf"))
+        if self.data[start] != ord("("):
+            return self._take_text(start, gap)
+        end = self.brackets.end_of(start)
+        intruder = self.layout.find_intruder(self.data, start, end or len(self.data), self.indent)
+        if end is not None and intruder is None and self._shares_line(end, gap):
+            intruder = self._find_wrapper_within(start, end)
+        if end is None or intruder is not None:
+            return self._take_unclosed(start, gap, intruder)
+        return self._take_closed(start, end, gap)
 
-    def cut(self, data: bytes, *, is_last: bool) -> bytes:
-        """Take what is complete, and return the rest."""
-        offsets, partners, levels = _pair_brackets(data)
-        done = bracket = 0
-        may_hurry = True
-        while True:
-            if self.resume_at is not None:
-                found = self.resume_at.search(data, done)
-                resume = found.start() if found else max(done, len(data) - 256)
-                done = self._advance(data, done, resume)
-                if not found:
-                    return data[done:]
-                self.resume_at = None
-            start = _BLANKS.match(data, done).end()  # type: ignore[union-attr]
-            if start == len(data):
-                return data[self._advance(data, done, max(done, len(data) - 256)) :]
-            if data[start] == 40:
-                if offsets[bracket] != start:
-                    bracket = int(offsets.searchsorted(start))
-                partner = int(partners[bracket])
-                end = int(offsets[partner]) + 1 if partner >= 0 else len(data)
-                size = (partner if partner >= 0 else len(offsets)) - bracket
-                runs_on = data.find(b"\n(", start, end) > 0 and _meets_next_tree(data, start, end)
-                too_large = size > 2 * MAX_NODES or end - start > MAX_SENTENCE_BYTES
-                if partner < 0 and not (is_last or runs_on or too_large):
-                    return data[done:]
-                self._begin_tree(data, done, start)
-                if partner < 0 or runs_on or too_large:
-                    done = self._refuse_tree(data, start, too_large=too_large and not runs_on)
-                else:
-                    self.block.append((self.source, self.line, data[start:end]))
-                    done, bracket = self._advance(data, start, end), partner + 1
-                    if may_hurry and self.indent == 0:
-                        may_hurry = False
-                        done = self._take_run(
-                            data, *_tidy_run(data, offsets, partners, levels, bracket)
-                        )
-            else:
-                end = data.find(b"\n", start)
-                tags = _TAGS_BEFORE_TREE.match(data, start)
-                if end < 0 and not tags and len(data) - start <= MAX_SENTENCE_BYTES:
-                    return data[done:]
-                self._advance(data, done, start)
-                done = tags.end() if tags else end if end >= 0 else len(data)
-                self._pass_text(data, start, done)
+    def _shares_line(self, end: int, gap: bytes) -> bool:
+        follows_tree = b"\n" not in gap and bool(self.sentence.first)
+        return follows_tree or bool(_BRACKET_ON_LINE.match(self.data, end))
 
-    def _take_run(self, data: bytes, starts: Ints, ends: Ints) -> int:
-        """Take the trees after the first, which is taken already, all at once."""
-        if len(starts) > 1:
-            newlines = np.flatnonzero(np.frombuffer(data, np.uint8) == ord("\n"))
-            first_line = self.line - int(newlines.searchsorted(ends[0]))
-            lines = (first_line + newlines.searchsorted(starts[1:])).tolist()
-            texts = map(data.__getitem__, map(slice, starts[1:].tolist(), ends[1:].tolist()))
-            self.finish_block()
-            self.finished += zip(repeat(self.source), lines, texts)
-            self.block.append(self.finished.pop())
-        return self._advance(data, int(ends[0]), int(ends[-1]))
+    def _find_wrapper_within(self, start: int, end: int) -> int | None:
+        """Where trees share a line, only their wrappers show that two have merged."""
+        wrapper = wrapper_at(self.data, start)
+        found = wrapper and re.compile(rb"\)\s*" + wrapper).search(self.data, start, end)
+        return found.start() + 1 if found else None
 
-    def _advance(self, data: bytes, start: int, end: int) -> int:
-        self.line += data.count(b"\n", start, end)
-        return end
-
-    def _begin_tree(self, data: bytes, done: int, start: int) -> None:
-        line_start = data.rfind(b"\n", done, start) + 1
-        indent = start - (line_start or done)
-        if not self.block or (line_start and indent <= self.indent):
-            self.finish_block()
-            self.indent = indent
-        elif len(self.block) > _MAX_HELD_BACK:
-            self.finish_block()
-        self.allows_prose = self.has_markup
-        self._advance(data, done, start)
-
-    def _refuse_tree(self, data: bytes, start: int, *, too_large: bool) -> int:
-        self.finish_block()
-        self._refuse(TOO_LARGE if too_large else _UNCLOSED, data, start, data[start : start + 80])
-        return start + 1
-
-    def _pass_text(self, data: bytes, start: int, end: int) -> None:
-        """Pass over a comment, a banner or markup, and refuse anything else."""
-        text = data[start:end]
-        if text.startswith(_COMMENT_STARTS):
-            return
-        if text[0] in _BANNER_STARTS and not re.search(_NESTED, text):
-            if text.startswith(b"<"):
-                self.has_markup = self.allows_prose = True
-                self.finish_block()
-            return
-        holds_tree = _HOLDS_TREE.search(text) or text.count(b")") > text.count(b"(")
-        if self.allows_prose and not holds_tree:
-            return
-        first = self.block[0][2] if self.block else b""
-        if text.startswith(b")"):
-            problem = "a ')' that closes nothing. Remove it, or add the missing '('."
+    def _take_closed(self, start: int, end: int, gap: bytes) -> bool:
+        text = self.data[start:end]
+        self._move_to(start)
+        if self._begins_sentence(text, gap):
+            self._begin_sentence()
+            if self._take_plain_trees(start):
+                return True
+        if is_too_large(text):
+            self._fail(TOO_LARGE)
+        elif _HAS_NODE_NUMBERS.match(text):
+            self._hold(_NODE_NUMBER.sub(b"", text))
         else:
-            shown = text[:40].decode(errors="ignore")
-            problem = f"{shown!r} stands outside any tree. Remove it, or put '#' before it."
-        is_part = text.startswith(b")") or bool(self.block and self.block[-1][1] == self.line)
-        if is_part:
-            self.block = []
-        self.finish_block()
-        if is_part or text.count(b"(") > text.count(b")"):
-            self._refuse(problem, data, start, first if isinstance(first, bytes) else b"")
-        else:
-            self._add_fault(problem)
+            self._hold(text)
+        self._move_to(end)
+        return True
 
-    def _refuse(self, problem: str, data: bytes, start: int, tree_start: bytes) -> None:
-        """Give up on everything up to the next line that looks like the start of a tree."""
-        # Where nothing is indented, only a wrapper tells the next tree from a child.
-        opening = _WRAPPER if _OPENS_WRAPPER.match(tree_start) else rb"\("
-        self.resume_at = re.compile(rb"\n(?:[ \t]*<|[ \t]{0,%d}%b)" % (self.indent, opening))
-        found = self.resume_at.search(data, start)
-        if found and (lines := data[start : found.start()].rstrip().count(b"\n")):
+    def _take_plain_trees(self, start: int) -> bool:
+        """The fast path, by which nearly all trees of a clean file go. True if there were any."""
+        if self.id or not self.has_trees or not self.layout.lines_begin_trees:
+            return False
+        starts, ends, breaks = self.brackets.plain_trees(start)
+        if not starts or _HAS_NODE_NUMBERS.match(self.data, start):
+            return False
+        texts = map(self.data.__getitem__, map(slice, starts, ends))
+        if self.document:
+            texts = map(name_tree, texts, repeat(None), repeat(self.document))
+        self.finished += zip(repeat(self.source), map(self.line.__add__, breaks), texts)
+        self.position, self.line = starts[-1], self.line + breaks[-1]
+        self._move_to(ends[-1])
+        return True
+
+    def _take_unclosed(self, start: int, gap: bytes, intruder: int | None) -> bool:
+        """Refuse the tree, and go on where the next one begins."""
+        data = self.data
+        is_past_limit = intruder is None and (
+            self.brackets.count_after(start) > MAX_BRACKETS
+            or len(data) - start > MAX_SENTENCE_BYTES
+        )
+        if intruder is None and not (is_past_limit or self.is_last_block):
+            return False
+        next_line = self.layout.next_tree_line(data, start, self.indent)
+        limit = len(data) if intruder is None else intruder
+        for pattern in (next_line, _MARKUP_LINE):
+            found = pattern.search(data, start, limit)
+            limit = found.start() if found else limit
+        end = first_swallowed_tree(data, self.brackets, self.layout, start, limit) or limit
+        text = data[start : min(end, start + _SAMPLE_BYTES)]
+        self._move_to(start)
+        if self._begins_sentence(text, gap):
+            self._begin_sentence()
+        problem = TOO_LARGE if is_past_limit and end == len(data) else causes.of_unclosed(text)
+        if end < len(data) and (lines := data[start:end].rstrip().count(b"\n")):
             problem += f" The broken text runs to line {self.line + lines}."
-        self._add_fault(problem)
+        self._fail(problem)
+        self._begin_sentence()
+        if end == len(data):
+            self.skip_to, end = next_line, start + 1
+        self._move_to(end)
+        return True
 
-    def _add_fault(self, problem: str) -> None:
-        error = HeadednessError(problem, self.source, self.line)
-        self.finished.append((self.source, self.line, error))
+    def _take_text(self, start: int, gap: bytes) -> bool:
+        data = self.data
+        line_end = data.find(b"\n", start, start + MAX_COMMENT_BYTES)
+        needed = MAX_COMMENT_BYTES if line_end < 0 or opens_block_comment(data, start) else 0
+        if not self._can_see(max(line_end, start + needed)):
+            return False
+        self._move_to(start)
+        opens_line = b"\n" in gap
+        may_be_heading = opens_line and not self.has_markup
+        end = line_end if line_end >= 0 else min(start + MAX_COMMENT_BYTES, len(data))
+        text = read_text(data, start, end, may_be_heading=may_be_heading)
+        allows_prose = self.has_markup or not self.has_trees
+        if text.kind is Kind.DEBRIS or (text.kind is Kind.PROSE and not allows_prose):
+            self._refuse_text(start, text, gap)
+            return True
+        if text.kind in (Kind.MARKUP, Kind.HEADING):
+            self._begin_sentence()
+        self.has_markup |= text.kind is Kind.MARKUP
+        self.id, self.document = text.id or self.id, text.document or self.document
+        if line_end < 0 and text.end == end:  # The rest of so long a line is never held in memory.
+            self.skip_to = _LINE_END
+        self._move_to(text.end)
+        return True
 
+    def _refuse_text(self, start: int, text: Text, gap: bytes) -> None:
+        line, sentence = self.data[start : text.end], self.sentence
+        before_phrase = line.partition(b"(")[0]
+        is_closer = line.startswith(b")")
+        if not is_closer and self._begins_sentence(b"(" + line, gap):
+            self._begin_sentence()
+        problem = causes.of_stray_text(line, sentence.first + sentence.last)
+        if self.sentence is not sentence and b"(" not in line and b")" not in line:
+            # Trees may follow, indented. Only a later fault would show them to be its children.
+            self.sentence.first = self.sentence.last = line
+            self.sentence.items.append(self._error(problem))
+        else:
+            self._fail(problem)
+            self.sentence.first = self.sentence.first or before_phrase
+        self._move_to(start + len(before_phrase))
 
-def _meets_next_tree(data: bytes, start: int, end: int) -> bool:
-    first_close = data.find(b")", start, end)
-    return first_close > 0 and bool(_WRAPPER_LINE.search(data, first_close, end))
+    def _begins_sentence(self, text: bytes, gap: bytes) -> bool:
+        sentence, opens_line = self.sentence, b"\n" in gap
+        if not sentence.first or opens_wrapper(text) or len(sentence.items) > _MAX_HELD_BACK:
+            return True
+        deeper_by = self.indent - sentence.indent
+        if opens_line and self.layout.line_begins_tree(sentence.last, gap, deeper_by):
+            return True
+        if sentence.fault and have_same_label(sentence.first, text):
+            return True
+        return self.layout.looks_like_next_tree(sentence.last, text, opens_line=opens_line)
 
+    def _begin_sentence(self) -> None:
+        sentence, self.sentence = self.sentence, _Sentence(self.indent)
+        self.finished += [sentence.fault] if sentence.fault else sentence.items
 
-def _tidy_run(
-    data: bytes, offsets: Ints, partners: Ints, levels: Ints, following: int
-) -> tuple[Ints, Ints]:
-    """Find the tree that ends before the `following` bracket, and the trees after it
-    for as long as each is whole and only one or two line breaks stand between."""
-    array = np.frombuffer(data, np.uint8)
-    last = following - 1
-    outer = last + np.flatnonzero(levels[last:] == levels[last])
-    opens, closes = outer[1:-1:2], outer[2::2]
-    starts, ends = offsets[opens], offsets[np.append(last, closes)] + 1
-    is_line_start = array[offsets[:-1] - 1] == ord("\n")
-    line_starts = sums_before(is_line_start & (partners >= 0))
-    is_tidy = (array[ends[:-1]] == ord("\n")) & is_line_start[opens] & (starts - ends[:-1] <= 2)
-    is_tidy &= (partners[opens] == closes) & (line_starts[closes] - line_starts[opens] == 1)
-    is_tidy &= (closes - opens <= 2 * MAX_NODES) & (ends[1:] - starts <= MAX_SENTENCE_BYTES)
-    count = int(np.append(is_tidy, False).argmin())
-    return np.append(0, starts[:count]), ends[: count + 1]
+    def _hold(self, text: bytes) -> None:
+        sentence = self.sentence
+        sentence.first, sentence.last = sentence.first or text, text
+        if sentence.fault is None:
+            sentence.items.append((self.source, self.line, name_tree(text, self.id, self.document)))
+        self.id, self.has_trees = None, True
 
+    def _fail(self, problem: str) -> None:
+        """Give up on the sentence. Its first fault is the one reported."""
+        self.sentence.fault = self.sentence.fault or self._error(problem)
+        self.sentence.items.clear()
+        self.id, self.has_trees = None, True
 
-def _pair_brackets(data: bytes) -> tuple[Ints, Ints, Ints]:
-    """Find all brackets, for each `(` the index of its `)` or -1, and their levels."""
-    array = np.frombuffer(data, np.uint8)
-    offsets = np.flatnonzero((array | 1) == ord(")"))
-    closes = array[offsets] == ord(")")
-    level = np.cumsum(1 - 2 * closes.astype(np.intp)) + closes
-    order = order_by_level(level - level.min(initial=0))
-    before, after = order[:-1], order[1:]
-    partners = np.full(len(offsets), -1)
-    partners[before] = np.where(level[before] == level[after], after, -1)
-    return np.append(offsets, len(data)), partners, level
+    def _error(self, problem: str) -> RawTree:
+        return self.source, self.line, HeadednessError(problem, self.source, self.line)
+
+    def _skip(self, pattern: re.Pattern[bytes]) -> bool:
+        if found := pattern.search(self.data, self.position):
+            self.skip_to = None
+        self._move_to(found.start() if found else max(self.position, len(self.data) - 256))
+        return bool(found)
+
+    def _can_see(self, position: int) -> bool:
+        """Whether enough follows that the answer does not depend on where the block ends."""
+        return self.is_last_block or position + _LOOKAHEAD_BYTES <= len(self.data)
+
+    def _move_to(self, position: int) -> None:
+        self.line += self.data.count(b"\n", self.position, position)
+        self.position = position

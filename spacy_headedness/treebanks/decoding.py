@@ -4,12 +4,11 @@ import codecs
 import re
 import warnings
 from collections.abc import Callable, Iterable, Iterator
-from itertools import chain, filterfalse, islice
+from itertools import chain, islice
 from pathlib import Path
 
 from ..errors import HeadednessError, HeadednessWarning, option
-
-MAX_SENTENCE_BYTES = 64 << 20
+from .limits import MAX_SENTENCE_BYTES
 
 # What treebanks are saved in. Among all the encodings it knows, chardet errs far more often.
 _CANDIDATES = (
@@ -150,6 +149,6 @@ def _running_text(block: bytes) -> bytes:
 
     With labels and spaces between its words, a short Chinese tree passes for Korean.
     """
-    lines = b"\n".join(islice(filterfalse(bytes.isascii, block.splitlines()), _SAMPLE_LINES))
+    lines = b"\n".join(islice((x for x in block.splitlines() if not x.isascii()), _SAMPLE_LINES))
     words = _LABEL_OR_BRACKET.sub(b"", lines)
     return _SPACE_AMID_WIDE_CHARACTERS.sub(b"", words) + b"\n"

@@ -5,6 +5,7 @@ from enum import Enum
 
 class Format(str, Enum):
     BRACKETS = "brackets"
+    CORENLP = "corenlp"
     SINICA = "sinica"
     CONLL2012 = "conll2012"
     CONLLU = "conllu"

@@ -3,7 +3,7 @@
 import re
 import warnings
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import chain, compress, islice
 from pathlib import Path
 from typing import TypeVar
@@ -13,12 +13,14 @@ from ..trees.bare import has_words
 from ..trees.forest import Forest
 from .batches import Batch, Chunk, OnFault, RawTree, gather_chunks, stop
 from .characters import spelling
-from .conll import CONLL_ROW, MALT_ROW, Sentence, cut_conll, cut_malt
-from .conll2012 import CONLL2012_ROW, cut_conll2012
+from .conll import Sentence, cut_conll, cut_malt
+from .conll2012 import cut_conll2012
+from .corenlp import cut_corenlp
 from .cutting import cut_trees
 from .decoding import decode_blocks
+from .detection import SAMPLE_BYTES, detect_format, unreadable_format
 from .formats import Format
-from .sinica import SINICA_LINE, cut_sinica
+from .sinica import cut_sinica
 from .sources import open_sources
 from .splits import Split
 
@@ -37,28 +39,13 @@ class ReadOptions:
 
 DETECT = ReadOptions()
 
-_TREE_READERS = {
+_TREE_READERS: dict[Format, Callable[..., Iterator[RawTree]]] = {
     Format.BRACKETS: cut_trees,
+    Format.CORENLP: cut_corenlp,
     Format.SINICA: cut_sinica,
     Format.CONLL2012: cut_conll2012,
 }
 _DEPENDENCY_READERS = {Format.CONLLU: cut_conll, Format.CONLLX: cut_conll, Format.MALT: cut_malt}
-_TREE_LINE = re.compile(
-    rb"^[ \t]*(?:<[^<>\n]*>[ \t]*)*\(\s*(?:[^\s()]*\s*\(|[^\s()]+\s+[^\s()]+\s*\)[ \t]*$)",
-    re.MULTILINE,
-)
-_SIGNS = {
-    Format.SINICA: SINICA_LINE,
-    Format.BRACKETS: _TREE_LINE,
-    Format.CONLL2012: CONLL2012_ROW,
-    Format.CONLLU: CONLL_ROW,
-    Format.MALT: MALT_ROW,
-}
-_SUFFIXES = {
-    Format.BRACKETS: (".mrg", ".ptb", ".tree", ".trees", ".parse"),
-    Format.CONLLU: (".conllu", ".conllx"),
-}
-_SAMPLE_BYTES = 1 << 16
 
 
 def read_chunks(paths: Paths, options: ReadOptions = DETECT) -> Iterator[Chunk]:
@@ -121,15 +108,20 @@ def _difference(expected: list[str], found: list[str], path: str) -> str | None:
 
 
 def read_sentences(
-    paths: Paths, options: ReadOptions = DETECT
+    paths: Paths, options: ReadOptions = DETECT, *, with_markup: bool = False
 ) -> Iterator[Sentence | HeadednessError]:
-    """Read dependencies. A split leaves out only what is numbered for another part."""
+    """Read dependencies. A split leaves out only what is numbered for another part.
+
+    With `with_markup`, a sentence without words stands for percolated trees of markup alone.
+    """
 
     def wanted(name: str) -> bool:
         return options.split is None or options.split.holds(name) is not False
 
     for sentence in _read(paths, options, _DEPENDENCY_READERS, "dependencies", wanted):
-        if isinstance(sentence, HeadednessError) or wanted(sentence.comments.get("sent_id", "")):
+        if isinstance(sentence, HeadednessError) or (
+            (sentence.forms or with_markup) and wanted(sentence.comments.get("sent_id", ""))
+        ):
             yield sentence
 
 
@@ -140,24 +132,34 @@ def _read(
     kind: str,
     wanted: Callable[[str], bool],
 ) -> Iterator[_Item]:
-    chosen = options.format if options.format in readers else None
     announced: set[str] = set()
     for path in paths:
-        passed_over, was_read = [], False
+        left_out, was_read = _LeftOut(), False
         for source in open_sources([path], wanted):
+            if source.is_documentation:
+                if detect_format(next(source.blocks, b""), "") in readers:
+                    left_out.documentation.append(source.name)
+                continue
             blocks = decode_blocks(source.blocks, options.encoding, source.name, announced)
             sample = b""
-            while len(sample) < _SAMPLE_BYTES and (block := next(blocks, b"")):
+            while len(sample) < SAMPLE_BYTES and (block := next(blocks, b"")):
                 sample += block
-            detected = detect_format(sample, source.name)
+            problem = unreadable_format(sample) if kind == "trees" else None
+            detected = None if problem else detect_format(sample, source.name)
             if source.is_member and detected not in readers:
-                passed_over += [source.name] * (detected is None)
+                if detected is None:
+                    left_out.unknown.append(source.name)
+                if problem and not left_out.unreadable:
+                    left_out.unreadable = HeadednessError(problem, source.name, 1)
                 continue
             was_read = True
             if not _has_content(sample):
                 warnings.warn(f"{source.name} is empty.", HeadednessWarning, stacklevel=2)
                 continue
-            found = chosen or detected or (Format.BRACKETS if _opens_tree(sample) else None)
+            if problem and options.format is None:
+                raise HeadednessError(problem, source.name, 1)
+            found = options.format if options.format in readers else detected
+            found = found or (Format.BRACKETS if _opens_tree(sample) else None)
             items = readers[found](chain([sample], blocks), source.name) if found in readers else ()
             is_empty = True
             for item in items:
@@ -165,34 +167,41 @@ def _read(
                 yield item
             if is_empty and not source.is_member:
                 raise _wrong_kind(source.name, kind, detected, list(readers))
+        if not was_read and left_out.unreadable:
+            raise left_out.unreadable
+        left_out.warn(str(path), kind, was_read=was_read)
         if not was_read:
             where = " in this split, which goes by file names" if options.split else ""
             raise HeadednessError(f"holds no {kind}{where}. Check the path.", str(path))
-        if passed_over:
-            warnings.warn(
-                f"Passed over {len(passed_over)} file(s) in {path} with no {kind}, "
-                f"such as {passed_over[0]}.",
-                HeadednessWarning,
-                stacklevel=2,
+
+
+@dataclass
+class _LeftOut:
+    """The files of a folder or archive that the user may have wanted read."""
+
+    unknown: list[str] = field(default_factory=list)
+    documentation: list[str] = field(default_factory=list)
+    unreadable: HeadednessError | None = None
+
+    def warn(self, path: str, kind: str, *, was_read: bool) -> None:
+        messages = [str(self.unreadable)] if self.unreadable else []
+        if self.unknown and was_read:
+            messages.append(
+                f"Passed over {len(self.unknown)} file(s) in {path} with no {kind}, "
+                f"such as {self.unknown[0]}."
             )
-
-
-def detect_format(sample: bytes, name: str) -> Format | None:
-    """Go by the first line that only one format could have, and then by the name."""
-    sample = sample[:_SAMPLE_BYTES].replace(b"\xef\xbb\xbf", b"")
-    signs = [(m.start(), found) for found, sign in _SIGNS.items() if (m := sign.search(sample))]
-    # A title such as "Section number 2" passes for a Malt-TAB row, so that comes last.
-    sure = [sign for sign in signs if sign[1] is not Format.MALT]
-    if sure:
-        return min(sure, key=lambda sign: sign[0])[1]
-    if len(MALT_ROW.findall(sample)) > sample.count(b"\n") / 4:
-        return Format.MALT
-    stem = name.lower().removesuffix(".gz")
-    return next((found for found, ends in _SUFFIXES.items() if stem.endswith(ends)), None)
+        if self.documentation:
+            names = ", ".join(self.documentation[:5]) + ", …" * (len(self.documentation) > 5)
+            messages.append(
+                f"Left out {len(self.documentation)} file(s) with {kind} as documentation: "
+                f"{names}. Name such a file to have it read."
+            )
+        for message in messages:
+            warnings.warn(message, HeadednessWarning, stacklevel=2)
 
 
 def _has_content(sample: bytes) -> bool:
-    return len(sample) >= _SAMPLE_BYTES or bool(sample.replace(b"\xef\xbb\xbf", b"").strip())
+    return len(sample) >= SAMPLE_BYTES or bool(sample.replace(b"\xef\xbb\xbf", b"").strip())
 
 
 def _opens_tree(sample: bytes) -> bool:

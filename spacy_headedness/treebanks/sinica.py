@@ -6,8 +6,9 @@ from collections.abc import Iterable, Iterator
 from ..errors import HeadednessError
 from ..trees.brackets import HEAD_MARK
 from ..trees.labels import escape
-from .batches import MAX_NODES, TOO_LARGE, RawTree
+from .batches import RawTree
 from .decoding import split_lines
+from .limits import MAX_NODES, TOO_LARGE
 
 SINICA_LINE = re.compile(rb"^[ \t]*#[^\s\[\]()]*\[\d+\][ \t]*(?=[^\s()]+\()", re.MULTILINE)
 

@@ -18,12 +18,15 @@ STANDARD_INPUT = "-"
 
 _BLOCK_BYTES = 1 << 18
 _HIDDEN = re.compile(r"(^|/)(\.[^/.][^/]*|__MACOSX)(/|$)")
-# What releases ship beside their trees. Some of it holds brackets: `.prd` files have
-# the same trees without tags, and `.onf` files repeat those of `.parse`.
-_NOT_DATA = re.compile(
-    r"(^|/)(docs?|(readme|licen[cs]e)([.\d][^/]*)?)(/|$)"
-    r"|(\.(prd|pos|raw|seg|onf|md|html?|pdf|dtd|log|bak|py)|_skel|~)$",
+# What releases ship beside their trees. Some of it repeats them: `.prd` files have
+# the same trees without tags, and `.onf` files those of `.parse`.
+_OTHER_LAYERS = re.compile(r"(\.(prd|pos|raw|seg|onf|bak)|_skel|~)$", re.IGNORECASE)
+_DOCUMENTATION = re.compile(
+    r"(^|/)(docs?|(readme|licen[cs]e)([.\d][^/]*)?)(/|$)|\.(md|html?|pdf|dtd|log|py)$",
     re.IGNORECASE,
+)
+_DATA_SUFFIX = re.compile(
+    r"\.(mrg|ptb|trees?|parse|psd|fid|conll[ux]?|dp|\w+_conll)(\.gz)?$", re.IGNORECASE
 )
 
 
@@ -33,6 +36,8 @@ class Source:
     blocks: Iterator[bytes]
     is_member: bool
     """Whether it was found in a folder or archive, rather than named by the user."""
+    is_documentation: bool = False
+    """Whether it is a member with a name like README. Any trees in it may be mere examples."""
 
 
 def open_sources(
@@ -43,8 +48,8 @@ def open_sources(
 ) -> Iterator[Source]:
     """Open one file after another. Each must be read before the next is asked for.
 
-    Folders and archives are taken for treebanks, whose other files are left out.
-    With `all_files`, only hidden ones are.
+    Folders and archives are taken for treebanks: their other layers are left out, and their
+    documentation is marked. With `all_files`, only hidden files are left out.
     """
     for path in map(Path, paths):
         try:
@@ -52,9 +57,14 @@ def open_sources(
                 yield from _unpack("<stdin>", sys.stdin.buffer, wanted, all_files, is_member=False)
                 continue
             is_folder = path.is_dir()
-            for file in _files_below(path, all_files) if is_folder else [path]:
+            for file, is_documentation in _files_at(path, all_files):
                 with file.open("rb") as stream:
-                    yield from _unpack(str(file), stream, wanted, all_files, is_member=is_folder)
+                    if is_documentation:
+                        yield from _documentation(str(file), stream, wanted)
+                    else:
+                        yield from _unpack(
+                            str(file), stream, wanted, all_files, is_member=is_folder
+                        )
         except OSError as error:
             place = str(error.filename or path)
             raise HeadednessError(f"{error.strerror}. Check the path.", place) from None
@@ -63,24 +73,40 @@ def open_sources(
 def is_among(file: Path, paths: Iterable[str | Path], *, all_files: bool = False) -> bool:
     """Whether reading these paths would open this file."""
     found = (
-        x
+        other
         for path in map(Path, paths)
-        for x in (_files_below(path, all_files) if path.is_dir() else [path])
+        for other, is_documentation in _files_at(path, all_files)
+        if not is_documentation
     )
     return file.is_file() and any(x.exists() and x.samefile(file) for x in found)
 
 
-def _files_below(folder: Path, all_files: bool) -> list[Path]:
-    """Links to folders are followed, each once."""
+def _files_at(path: Path, all_files: bool) -> list[tuple[Path, bool]]:
+    """Each file, and whether it is documentation. Links to folders are followed, each once."""
+    if not path.is_dir():
+        return [(path, False)]
     names, seen = [], set()
-    for parent, folders, files in os.walk(folder, onerror=_fail, followlinks=True):
+    for parent, folders, files in os.walk(path, onerror=_fail, followlinks=True):
         if (real := os.path.realpath(parent)) in seen:
             folders.clear()
             continue
         seen.add(real)
         folders[:] = sorted(name for name in folders if not name.startswith("."))
-        names += [Path(parent, name).relative_to(folder).as_posix() for name in files]
-    return [folder / name for name in _data_files(names, all_files)]
+        names += [Path(parent, name).relative_to(path).as_posix() for name in files]
+    marked = [(x, _is_documentation(x) and not all_files) for x in _data_files(names, all_files)]
+    # A dead link among the documentation is no reason to stop.
+    return [
+        (path / name, is_doc) for name, is_doc in marked if not is_doc or (path / name).is_file()
+    ]
+
+
+def _is_documentation(name: str) -> bool:
+    return bool(_DOCUMENTATION.search(name)) and not _DATA_SUFFIX.search(name)
+
+
+def _documentation(name: str, stream: IO[bytes], wanted: Callable[[str], bool]) -> Iterator[Source]:
+    if wanted(name):
+        yield Source(name, _read_blocks(name, stream.read), is_member=True, is_documentation=True)
 
 
 def _fail(error: OSError) -> None:
@@ -94,7 +120,7 @@ def _data_files(names: Iterable[str], all_files: bool) -> list[str]:
 
     data = {name for name in names if not _HIDDEN.search(name)}
     if not all_files:
-        data = {name for name in data if not _NOT_DATA.search(name)}
+        data = {name for name in data if not _OTHER_LAYERS.search(name)}
     # CoNLL-2012 ships a parser's trees for the same sentences beside the gold ones.
     data -= {name.replace("_gold_conll", "_auto_conll") for name in data if "_gold_conll" in name}
     return sorted(sorted(data), key=natural_order)
@@ -114,7 +140,11 @@ def _unpack(
             files = (member for member in archive.namelist() if not member.endswith("/"))
             for member in _data_files(files, all_files):
                 with archive.open(member) as inner:
-                    yield from _unpack(f"{name}/{member}", inner, wanted, all_files, is_member=True)
+                    place = f"{name}/{member}"
+                    if _is_documentation(member) and not all_files:
+                        yield from _documentation(place, inner, wanted)
+                    else:
+                        yield from _unpack(place, inner, wanted, all_files, is_member=True)
     except (zipfile.BadZipFile, RuntimeError, EOFError, zlib.error) as error:
         raise _damaged(name, error) from None
 

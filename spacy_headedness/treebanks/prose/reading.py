@@ -9,8 +9,9 @@ from typing import NamedTuple
 from ...errors import HeadednessError, HeadednessWarning
 from ...trees.labels import is_invisible
 from ..decoding import decode_blocks, split_lines
+from ..detection import detect_format
 from ..formats import Format
-from ..reading import Paths, detect_format
+from ..reading import Paths
 from ..sources import Source, open_sources
 from .sentences import stream_sentences
 

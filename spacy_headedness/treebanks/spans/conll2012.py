@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from ...errors import HeadednessError
 from ...trees.labels import SLASHED_MARKS, unescape
-from ..batches import MAX_NODES, TOO_LARGE
 from ..conll2012 import rows_to_brackets, sentence_rows
 from ..decoding import undecodable
+from ..limits import MAX_NODES, TOO_LARGE
 from .rows import Fields, RawRow
 
 FIRST_WORD_ROW = re.compile(rb"^[ \t]*[^\s{\[]\S*[ \t]+\d+[ \t]+0[ \t]+\S+[ \t]+\S", re.MULTILINE)
