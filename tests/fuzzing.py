@@ -14,9 +14,10 @@ from spacy_headedness.finders.rules import RuleFinder
 from spacy_headedness.treebanks.batches import Chunk
 from spacy_headedness.treebanks.conll import Sentence, cut_conll, cut_malt
 from spacy_headedness.treebanks.conll2012 import cut_conll2012
+from spacy_headedness.treebanks.corenlp import cut_corenlp
 from spacy_headedness.treebanks.cutting import cut_trees
 from spacy_headedness.treebanks.decoding import decode_blocks
-from spacy_headedness.treebanks.reversible import reconstruct, write_reversible
+from spacy_headedness.treebanks.reversible import reconstruct_lines, write_reversible
 from spacy_headedness.treebanks.sinica import cut_sinica
 from spacy_headedness.trees.binarization import binarize
 from spacy_headedness.trees.brackets import read_brackets, write_brackets
@@ -36,12 +37,13 @@ def _trees(cut, data):
 
 def _arcs(cut, data):
     sentences = [x for x in cut(decode_blocks([data]), "fuzz") if isinstance(x, Sentence)]
-    forest = reconstruct(sentences)[0]
-    assert len(read_brackets("".join(write_brackets(forest, heads=False)))) == len(forest)
+    text = "\n".join(reconstruct_lines(sentences, heads=False)[0])
+    assert len(read_brackets(text)) == len(text.split("\n")) * bool(text)
 
 
 READERS = {
     "brackets": partial(_trees, cut_trees),
+    "corenlp": partial(_trees, cut_corenlp),
     "sinica": partial(_trees, cut_sinica),
     "conll2012": partial(_trees, cut_conll2012),
     "conllu": partial(_arcs, cut_conll),

@@ -46,6 +46,31 @@ def test_binarizing_hides_the_same_nodes_and_comes_back(cli, save, options):
     assert [row[1] for row in rows(cli("convert", binary).out)] == " ".join(WORDS.values()).split()
 
 
+@pytest.mark.parametrize(
+    "trees",
+    [
+        list(WORDS),
+        [MARKUP],
+        [MARKUP, "( (CODE {COM: two words}) (ID A,1))", LEFT, MARKUP, MARKUP, CAT, MARKUP],
+        [LEFT, *[f"( (CODE <{'x' * 5000}>))"] * 500, LEFT],
+    ],
+    ids=["sentences", "markup alone", "mixed", "a chunk of markup"],
+)
+def test_percolating_comes_back(cli, save, trees):
+    text = "".join(f"{tree}\n" for tree in trees)
+    arcs = save(cli("convert", save(text), "--method", "percolate").out, "arcs")
+    assert cli("reconstruct", arcs) == (0, text, "")
+    assert cli("reconstruct", arcs, "--heads").out == cli("heads", save(text)).out
+
+
+def test_markup_alone_is_no_sentence_in_any_verb(cli, save):
+    marked, plain = save(f"{MARKUP}\n{CAT}\n{MARKUP}\n{OWLS}\n"), save(f"{CAT}\n{OWLS}\n", "plain")
+    gold = save(cli("convert", plain).out, "gold.conllu")
+    for verb in (["convert"], ["show"], ["evaluate", "--deps", gold], ["score-brackets", plain]):
+        assert cli(*verb, marked) == cli(*verb, plain)
+    assert cli("convert", save(LEFT)).out.startswith("# sent_id = DEMO,.1\n# text = left .\n")
+
+
 def test_nothing_but_a_word_heads_a_phrase(cli, save):
     assert cli("heads", save(LEFT), "--finder", "collins").out == (
         "( (IP-MAT=H (CODE <P_12>) (NP-SBJ *con*) (VBD=H left) (. .)) (ID DEMO,.1))\n"

@@ -12,7 +12,7 @@ from ..finders.base import find_arcs
 from ..treebanks.batches import Batch, OnFault
 from ..treebanks.conll import Sentence
 from ..treebanks.conllu_output import headers_of, mark_documents, write_conllu
-from ..treebanks.reversible import reconstruct, write_reversible
+from ..treebanks.reversible import reconstruct_lines, write_reversible
 from ..trees.arrays import follow
 from ..trees.binarization import binarize, collapse_unary, debinarize, expand_unary
 from ..trees.brackets import write_brackets
@@ -43,7 +43,8 @@ def convert_job(heading: Heading, method: Method | None) -> Job:
     if method is Method.LEARNED:
         find_arcs(Forest.join([]), heading.finder)  # Fails now if the finder cannot.
     write = partial(_convert, heading, method)
-    return Job(write, heading, needs_words=True, one_per_line=False)
+    is_reversible = method is Method.PERCOLATE or not heading.finder.can_convert
+    return Job(write, heading, needs_words=True, one_per_line=False, carries_markup=is_reversible)
 
 
 def reconstructed_lines(
@@ -52,12 +53,12 @@ def reconstructed_lines(
     """Yield the lines of each batch, and how many there are."""
     while batch := list(_take_batch(sentences)):
         good = {i: item for i, item in enumerate(batch) if isinstance(item, Sentence)}
-        forest, failed = reconstruct(list(good.values()))
+        lines, failed = reconstruct_lines(list(good.values()), heads=heads)
         faults = {i: item for i, item in enumerate(batch) if isinstance(item, HeadednessError)}
         faults |= {position: failed[i] for i, position in enumerate(good) if i in failed}
         for position in sorted(faults):
             on_fault(faults[position])
-        yield join_lines(write_brackets(forest, heads=heads), sorted(faults)), len(batch)
+        yield join_lines(lines, sorted(faults)), len(batch)
 
 
 def _take_batch(

@@ -11,6 +11,7 @@ from ..finders.audit import Audit
 from ..treebanks.batches import Batch, Chunk
 from ..treebanks.output import open_output
 from ..treebanks.reading import Paths, ReadOptions, read_chunks
+from ..treebanks.reversible import carry_markup
 from ..trees.arrays import keep_freed_memory
 from .heading import Heading
 from .messages import FaultLog, progress_bar, say
@@ -31,6 +32,8 @@ class Job:
     needs_words: bool = False
     one_per_line: bool = True
     """If so, a skipped tree leaves a blank line, and line numbers still match."""
+    carries_markup: bool = False
+    """Whether trees of markup alone, which `needs_words` takes out, go into the CoNLL-U."""
 
 
 @dataclass
@@ -100,6 +103,8 @@ def join_lines(lines: list[str], skipped: Iterable[int]) -> bytes:
 def _run(job: Job, chunk: Chunk) -> Written:
     batch = chunk.parse().refuse_wordless() if job.needs_words else chunk.parse()
     texts, audit = job.write(batch) if batch.numbers else ([], Audit())
+    if job.carries_markup:
+        texts = carry_markup(texts, batch)
     bad = sorted(batch.faults)
     if job.one_per_line:
         data = join_lines(texts, [number - chunk.first_number for number in bad])

@@ -130,7 +130,7 @@ def reconstruct(
     from .messages import FaultLog, progress_bar
 
     o.check_output(output, *files)
-    sentences = read_sentences(files, o.read_options(format, encoding, None))
+    sentences = read_sentences(files, o.read_options(format, encoding, None), with_markup=True)
     faults = FaultLog(skip_bad)
     with open_output(output) as stream, progress_bar() as progress:
         for lines, count in reconstructed_lines(sentences, faults, heads=with_heads):

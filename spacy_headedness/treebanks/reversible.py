@@ -2,10 +2,13 @@
 
 Relations carry the phrases. What has no place in a dependency tree stands beside it:
 `Top` in the root's MISC, `Tag` and `Leaf` where the spelling differs, and a comment
-for empty elements and `@` nodes.
+for empty elements and `@` nodes. A tree of markup alone has no word to make a sentence
+of, so it is a comment of the sentence beside it.
 """
 
 import json
+from bisect import bisect
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
@@ -17,16 +20,20 @@ from ..errors import HeadednessError, check_format_version
 from ..trees.arcs import ROOT
 from ..trees.arrays import coverage
 from ..trees.bare import hidden_nodes, make_bare, spread_heads
-from ..trees.brackets import INTERMEDIATE_MARK
+from ..trees.brackets import INTERMEDIATE_MARK, read_brackets, write_brackets
 from ..trees.forest import NO_WORD, Forest
-from ..trees.labels import escape
+from ..trees.labels import LEMMA_SEPARATOR, escape
+from ..trees.non_words import is_only_markup
 from ..trees.spines import compose_relations, quote, rebuild_nodes
+from .batches import Batch
 from .conll import Sentence
 from .conllu_output import format_conllu
+from .limits import MAX_NODES
 
 FORMAT_VERSION = 1
 _VERSION_KEY = "percolate_format"
 _HIDDEN_KEY = "hidden_nodes"
+_BEFORE_KEY, _AFTER_KEY, _ALONE_KEY = "markup_before", "markup_after", "markup_alone"
 
 _Node = tuple[int, str, str | None, bool]
 """Depth, label, word, and whether it is a head."""
@@ -49,15 +56,54 @@ def write_reversible(forest: Forest, headers: Sequence[str]) -> list[str]:
     is_respelled = (tags != bare.token_tags) | (bare.token_tags == "_")
     for token in np.flatnonzero(is_respelled).tolist():
         misc[token].append(f"Tag={quote(tags[token])}")
-    for token in np.flatnonzero(visible.token_words != bare.token_words).tolist():
-        if escape(bare.token_words[token]) != visible.token_words[token]:
-            misc[token].append(f"Leaf={quote(visible.token_words[token])}")
+    leaves = visible.token_words
+    is_unlike = (leaves != bare.token_words) | _has_space(visible)
+    for token in np.flatnonzero(is_unlike).tolist():
+        if escape(bare.token_words[token]) != leaves[token]:
+            misc[token].append(f"Leaf={quote(leaves[token])}")
     comments = [
         f"{header}# {_VERSION_KEY} = {FORMAT_VERSION}\n"
-        + (f"# {_HIDDEN_KEY} = {json.dumps(nodes, separators=(',', ':'))}\n" if nodes else "")
+        + (_comment(_HIDDEN_KEY, nodes) if nodes else "")
         for header, nodes in zip(headers, _list_hidden(forest, np.flatnonzero(hidden)), strict=True)
     ]
     return format_conllu(bare, arcs, comments, misc=["|".join(items) or "_" for items in misc])
+
+
+def carry_markup(sentences: list[str], batch: Batch) -> list[str]:
+    """Add the batch's trees of markup alone to what `write_reversible` made of its others."""
+    if batch.markup and not sentences:
+        return [_comment(_ALONE_KEY, list(batch.markup.values())) + "\n"]
+    carried: dict[tuple[int, str], list[str]] = defaultdict(list)
+    for number, tree in batch.markup.items():
+        earlier = bisect(batch.numbers, number)
+        carried[(earlier - 1, _AFTER_KEY) if earlier else (0, _BEFORE_KEY)].append(tree)
+    for (position, key), trees in carried.items():
+        comments, _, rows = sentences[position].partition("\n1\t")
+        sentences[position] = f"{comments}\n{_comment(key, trees)}1\t{rows}"
+    return sentences
+
+
+def reconstruct_lines(
+    sentences: Sequence[Sentence], *, heads: bool
+) -> tuple[list[str], dict[int, HeadednessError]]:
+    """The brackets of each good sentence, amid the lines of its markup, and the faults."""
+    markup, faults = {}, {}
+    for position, sentence in enumerate(sentences):
+        try:
+            keys = (_BEFORE_KEY, _ALONE_KEY, _AFTER_KEY)
+            markup[position] = [_read_markup(sentence, key, heads=heads) for key in keys]
+        except HeadednessError as error:
+            faults[position] = error
+    worded = [position for position in markup if sentences[position].forms]
+    forest, failed = reconstruct([sentences[position] for position in worded])
+    faults |= {worded[index]: error for index, error in failed.items()}
+    trees = iter(write_brackets(forest, heads=heads))
+    lines = [
+        "\n".join([*before, *(alone or [next(trees)]), *after])
+        for position, (before, alone, after) in markup.items()
+        if position not in faults
+    ]
+    return lines, faults
 
 
 def reconstruct(sentences: Sequence[Sentence]) -> tuple[Forest, dict[int, HeadednessError]]:
@@ -73,11 +119,44 @@ def reconstruct(sentences: Sequence[Sentence]) -> tuple[Forest, dict[int, Headed
     forest = Forest.from_nodes(
         [node[0] for node in nodes],
         [escape(node[1][is_marked:]) for node, is_marked in zip(nodes, marked, strict=True)],
-        [escape(node[2]) for node in nodes if node[2] is not None],
+        [node[2] for node in nodes if node[2] is not None],
     )
     is_head = np.array([node[3] for node in nodes], bool)
     forest = replace(forest, is_intermediate=np.array(marked, bool), is_head=is_head)
     return spread_heads(forest), faults
+
+
+def _has_space(forest: Forest) -> np.ndarray:
+    """Which tokens hold one. `escape` would turn it into `_` on the way back."""
+    return np.array([" " in word for word in forest.words], bool)[forest.word[forest.shape.leaves]]
+
+
+def _escape_leaf(leaf: str) -> str:
+    """Make safe what a tree's own leaf may hold: single spaces, or a lemma."""
+    parts = (filter(None, part.split(" ")) for part in leaf.split(LEMMA_SEPARATOR))
+    spaced = (" ".join(map(escape, part)) for part in parts)
+    return LEMMA_SEPARATOR.join(filter(None, spaced)) or escape(leaf)
+
+
+def _comment(key: str, value: object) -> str:
+    return f"# {key} = {json.dumps(value, separators=(',', ':'))}\n"
+
+
+def _read_markup(sentence: Sentence, key: str, *, heads: bool) -> list[str]:
+    if key not in sentence.comments:
+        return []
+    try:
+        forest = read_brackets("".join(json.loads(sentence.comments[key])))
+        if (
+            not len(forest)
+            or not is_only_markup(forest).all()
+            or (key == _ALONE_KEY) == bool(sentence.forms)
+        ):
+            raise ValueError
+    except (ValueError, TypeError, RecursionError):
+        problem = f"the comment '{key}' is not a list of trees of markup. Remove it."
+        raise HeadednessError(problem, sentence.source, sentence.line) from None
+    return write_brackets(spread_heads(forest), heads=heads)
 
 
 def _list_hidden(forest: Forest, hidden: np.ndarray) -> list[list[list[object]]]:
@@ -103,12 +182,17 @@ def _rebuild(sentence: Sentence) -> list[_Node]:
     check_format_version(FORMAT_VERSION if version == "1" else version, FORMAT_VERSION, "it")
     misc = [sentence.attributes(word) for word in range(len(sentence.forms))]
     tags = [unquote(m.get("Tag", "")) or tag for m, tag in zip(misc, sentence.tags, strict=True)]
-    words = [unquote(m.get("Leaf", "")) or w for m, w in zip(misc, sentence.forms, strict=True)]
+    words = [
+        _escape_leaf(unquote(attributes["Leaf"])) if attributes.get("Leaf") else escape(form)
+        for attributes, form in zip(misc, sentence.forms, strict=True)
+    ]
     top = misc[sentence.governors.index(ROOT)].get("Top", "")
     nodes: list[_Node] = [
         (node.depth, node.label, None if node.token is None else words[node.token], node.is_head)
         for node in rebuild_nodes(sentence.governors, sentence.relations, tags, top)
     ]
+    if len(nodes) > MAX_NODES:
+        raise HeadednessError(f"its tree would have over {MAX_NODES:,} nodes. Split the sentence.")
     if _HIDDEN_KEY not in sentence.comments:
         return nodes
     try:
@@ -123,7 +207,7 @@ def _rebuild(sentence: Sentence) -> list[_Node]:
 def _restore_hidden(visible: list[_Node], listed: list[list[Any]]) -> list[_Node]:
     total = len(visible) + len(listed)
     hidden = {
-        int(position): (int(depth), str(label), word and str(word), False)
+        int(position): (int(depth), str(label), word and _escape_leaf(str(word)), False)
         for position, depth, _, label, word in listed
     }
     starts, sizes = (np.array([int(row[i]) for row in listed], np.intp) for i in (0, 2))
