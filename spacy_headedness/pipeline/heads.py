@@ -83,6 +83,9 @@ class ConstituentHeads(LearningPipe):
             store(doc, prediction.parses, prediction.claims)
             if self.set_dependencies and prediction.parses:
                 write_to_tokens(trees_in(doc))
+                # The Doc may be older than the finder, and the finder may have learned since.
+                install_noun_chunks(doc.vocab, self.load().scheme, self.labels)
+                doc.noun_chunks_iterator = doc.vocab.get_noun_chunks  # type: ignore[attr-defined]
             elif must_agree and not agrees_with_tokens(trees_in(doc)):
                 warnings.warn(
                     f"The pipe {self.name!r} changed doc._.dependencies, but token.head and "
@@ -129,9 +132,9 @@ class ConstituentHeads(LearningPipe):
 
     def _use(self, finder: Finder) -> Finder:
         self._finder = finder
-        if self.set_dependencies:
-            install_noun_chunks(self.vocab, finder.scheme)
         self.model = model_over_docs(finder)
+        if self.set_dependencies:
+            install_noun_chunks(self.vocab, finder.scheme, self.labels)
         return finder
 
 

@@ -7,50 +7,67 @@ silently finds too few with others. This one takes its place on the pipeline's V
 import warnings
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
 
 from spacy.tokens import Doc, Span, Token
 from spacy.vocab import Vocab
 
 from ..errors import HeadednessWarning
 from ..schemes.rules import Rules
-from ..schemes.scheme import Scheme
+from ..schemes.scheme import Scheme, load_scheme
+from ..trees.arcs import ROOT_RELATION, UNKNOWN_RELATION
 
 _Chunks = Iterator[tuple[int, int, int]]
+_Iterator = Callable[[Doc | Span], _Chunks]
 
-_LANGUAGES_WITHOUT_UD = ("en", "de")
-"""spaCy's own functions read UD's relations in all other languages."""
-_ONLY_IN_UD = frozenset(["obj", "obl", "cop", "flat", "nmod:poss"])
+_OWN_OBJECTS = {"en": "pobj", "de": "oa"}
+"""A relation that marks what spaCy's function expects. In other languages, it expects UD."""
 _PERCOLATED_MARK = "#"
 
 
-def install_noun_chunks(vocab: Vocab, scheme: Scheme | None) -> None:
-    """Make the Docs of this Vocab find chunks by the scheme, or warn where they cannot."""
+def install_noun_chunks(vocab: Vocab, scheme: Scheme | None, relations: tuple[str, ...]) -> None:
+    """Make new Docs of this Vocab find chunks by a finder's relations, or warn that they cannot."""
     current = vocab.get_noun_chunks
     by_language = current.by_language if isinstance(current, _NounChunks) else current
-    expects_ud = by_language is not None and vocab.lang not in _LANGUAGES_WITHOUT_UD
-    rules = scheme.rules if scheme and scheme.rules.chunk and not expects_ud else None
-    if rules or by_language:
-        vocab.get_noun_chunks = _NounChunks(rules, by_language, expects_ud)
+    chosen: Any = _choose(vocab.lang, by_language, scheme, relations)  # spaCy types it wrongly.
+    vocab.get_noun_chunks = chosen
+
+
+@lru_cache(maxsize=8)
+def _choose(
+    lang: str, by_language: _Iterator | None, scheme: Scheme | None, relations: tuple[str, ...]
+) -> _Iterator | None:
+    ud = load_scheme("ud")
+    given = [name for name in relations if scheme is None or name in scheme.rules.relations]
+    is_ud = "nsubj" in given and ud.has_relations(given)
+    fits_language = _OWN_OBJECTS[lang] in given if lang in _OWN_OBJECTS else is_ud
+    if by_language and fits_language:
+        return by_language
+    if scheme and scheme.rules.chunk:
+        return _NounChunks(by_language, scheme.rules)
+    if is_ud:
+        return _NounChunks(by_language, ud.rules)
+    return by_language and _NounChunks(by_language, unreadable=frozenset(map(str.lower, relations)))
 
 
 @dataclass(frozen=True)
 class _NounChunks:
-    """It goes by each Doc's relations, since another parser may have written them."""
+    """It looks at each Doc's relations, since another parser may have written them."""
 
-    rules: Rules | None
-    by_language: Callable[[Doc | Span], _Chunks] | None
-    expects_ud: bool
+    by_language: _Iterator | None
+    rules: Rules | None = None
+    unreadable: frozenset[str] = frozenset()
 
     def __call__(self, tokens: Doc | Span) -> _Chunks:
-        relations = {token.dep_.lower() for token in tokens}
+        relations = {token.dep_.lower() for token in tokens} - {ROOT_RELATION, UNKNOWN_RELATION}
         if self.rules and all(name in self.rules.relations for name in relations):
             return _chunks(self.rules, tokens)
         is_percolated = any(_PERCOLATED_MARK in name for name in relations)
-        is_misread = not self.expects_ud and not relations.isdisjoint(_ONLY_IN_UD)
-        if is_percolated or is_misread or self.by_language is None:
+        if is_percolated or relations <= self.unreadable or self.by_language is None:
             warnings.warn(
                 "doc.noun_chunks cannot read this Doc's relations, and will miss chunks. Use the "
-                "finder en_ud or en_clear, or set scheme='ud' for a finder that has learned UD.",
+                "finder en_ud or en_clear, or one that has learned Universal Dependencies.",
                 HeadednessWarning,
                 stacklevel=2,
             )
