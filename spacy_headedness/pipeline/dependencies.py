@@ -4,11 +4,12 @@ They are the learned arcs where the finder left any, and otherwise the percolate
 """
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
-from ..treebanks.conllu_output import universal_tags
+from ..treebanks.conllu_output import universal_tags, valid_form
 from ..treebanks.grove_conllu import conllu_by_tree
 from ..trees.arcs import UNKNOWN_RELATION
 from ..trees.tree import SPACY_ROOT, Dependency
@@ -16,7 +17,7 @@ from .doc_trees import DocTrees
 from .storage import Parse
 from .watch import Watch
 
-_SHOWN_IN_CONLLU = ["LEMMA", "MORPH", "POS"]
+_SHOWN_IN_CONLLU = ["LEMMA", "MORPH"]
 """What can change on a token without spoiling its parse, and makes the cached text stale."""
 
 
@@ -61,7 +62,22 @@ def doc_conllu(trees: DocTrees) -> str:
 def _write_conllu(trees: DocTrees) -> str:
     trees.require_heads(0, len(trees.tokens))
     comments = ["" if parse.is_parsed else "# unparsed = yes\n" for parse in trees.parses]
-    return "".join(conllu_by_tree(trees.grove, comments))
+    tokens = list(map(trees.doc.__getitem__, trees.tokens))
+    lemmas = [valid_form(" ".join(token.lemma_.split())) for token in tokens]
+    features = [_in_ud_order(str(token.morph)) for token in tokens]
+    return "".join(conllu_by_tree(trees.grove, comments, lemmas=lemmas, features=features))
+
+
+@lru_cache(maxsize=1 << 12)
+def _in_ud_order(morph: str) -> str:
+    """UD sorts features and their values without regard to case, and spaCy with it.
+
+    >>> _in_ud_order("NumType=Card|Number=Sing"), _in_ud_order("")
+    ('Number=Sing|NumType=Card', '_')
+    """
+    pairs = (feature.partition("=") for feature in "".join(morph.split()).split("|") if feature)
+    features = [f"{name}={','.join(sorted(x.split(','), key=str.lower))}" for name, _, x in pairs]
+    return "|".join(sorted(features, key=str.lower)) or "_"
 
 
 def write_to_tokens(trees: DocTrees) -> None:

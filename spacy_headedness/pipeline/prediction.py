@@ -1,6 +1,7 @@
 """Run a finder on the trees of many Docs, as one batch."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from spacy.language import Language
@@ -54,12 +55,19 @@ def predict(
             predictions.append(None)
             continue
         parses = [next(answers) if _is_asked(parse) else parse for parse in given]
+        if finder.scheme is not None:
+            parses = [x if x.is_parsed else _without_upos(x) for x in parses]
         words = sum(len(parse.leaf_tokens) for parse in parses if _is_asked(parse))
         # A copy, so that a Doc does not keep its batch's rows alive.
         own = claims[first_word : first_word + words].copy()
         first_word += words
         predictions.append(Prediction(parses, own if all(x.is_parsed for x in parses) else None))
     return predictions, analysis.audit()
+
+
+def _without_upos(stand_in: Parse) -> Parse:
+    """The words of an unparsed sentence all have `dep`, which UD does not allow for `PUNCT`."""
+    return replace(stand_in, upos=["X"] * len(stand_in.relations))
 
 
 def _is_asked(parse: Parse) -> bool:
