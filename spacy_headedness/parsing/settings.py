@@ -18,6 +18,8 @@ class ParserSettings:
     """The defaults suit a CPU."""
 
     encoder: str = "google/bert_uncased_L-2_H-128_A-2"
+    freeze_embeddings: bool = False
+    """Leave the encoder's subword vectors as they are. Most of a multilingual encoder is these."""
     width: Annotated[int, Field(gt=0, multiple_of=2)] = 256
     layers: NonNegativeInt = 0
     label_width: PositiveInt = 128

@@ -135,6 +135,7 @@ def _new_parser(trees: list[Any], settings: ParserSettings) -> Any:
             f"The encoder {settings.encoder!r} cannot be loaded ({error}). "
             "Give the name of a Hugging Face model, or its folder."
         ) from None
+    parser.pretrained_model.get_input_embeddings().requires_grad_(not settings.freeze_embeddings)
     return parser.cuda() if settings.gpu else parser
 
 
@@ -162,7 +163,8 @@ def _resume(path: Path, identity: dict[str, Any], parser: Any, optimizer: Any) -
         problem = "is damaged, so the run cannot go on. Delete it to train from the start."
         raise HeadednessError(problem, str(path)) from None
     check_format_version(state.get("version"), _STATE_VERSION, str(path))
-    if changed := [key for key, value in identity.items() if state["identity"].get(key) != value]:
+    saved = asdict(ParserSettings()) | state["identity"]  # It may be older than a setting.
+    if changed := [key for key, value in identity.items() if saved.get(key) != value]:
         raise HeadednessError(
             f"belongs to a run with other {', '.join(changed)}. Choose another output folder.",
             str(path),
