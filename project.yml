@@ -41,6 +41,10 @@ vars:
   encoder_zh: "google-bert/bert-base-chinese"
   encoder_layers: 2
   encoder_width: 128
+  # The French parser has the first layers of this encoder.
+  parser_fr: "configs/parser_fr.cfg"
+  encoder_fr: "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+  encoder_fr_layers: 4
 
 workflows:
   # Open data only, no torch: experiments 1 and 3, transfer, adaptation and two packages.
@@ -66,6 +70,7 @@ workflows:
   bert: [prepare, train, bert-sinica, heads]
   models: [prepare, train-bundled, bundle, genres]
   pipeline: [prepare, build-pipeline, package-pipeline, anchors]
+  french: [prepare-french, train-parser-french, parse-french, train-french, score-french]
   arcs: [prepare, train-arcs, score-arcs]
   arcs-bert: [prepare, train-arcs, train-arcs-bert, score-arcs]
   probe: [prepare, train, train-probe, score-probe]
@@ -641,6 +646,75 @@ commands:
       - "${vars.work}/pipeline"
     outputs:
       - "${vars.work}/results/anchors.json"
+
+  # ---- Heads from dependencies alone, on French
+
+  - name: prepare-french
+    help: "Split Sequoia, and induce heads on its gold trees, for comparison"
+    script:
+      - python -m scripts split sequoia-ud
+        --corpora "${vars.corpora}" --verify ${vars.verify} --work "${vars.work}"
+      - python -m spacy_headedness prepare "${vars.work}/splits/sequoia-ud/train.mrg"
+        --deps "${vars.work}/splits/sequoia-ud/train.conll" --output "${vars.work}/corpus/sequoia-ud/train.spacy"
+      - python -m spacy_headedness prepare "${vars.work}/splits/sequoia-ud/dev.mrg"
+        --deps "${vars.work}/splits/sequoia-ud/dev.conll" --output "${vars.work}/corpus/sequoia-ud/dev.spacy"
+      - python -m spacy_headedness prepare "${vars.work}/splits/sequoia-ud/test.mrg"
+        --deps "${vars.work}/splits/sequoia-ud/test.conll" --output "${vars.work}/corpus/sequoia-ud/test.spacy"
+    outputs:
+      - "${vars.work}/splits/sequoia-ud"
+      - "${vars.work}/corpus/sequoia-ud"
+
+  - name: train-parser-french
+    help: "Train a small parser on Sequoia's training trees"
+    script:
+      - python -m scripts.cut_encoder "${vars.encoder_fr}" "${vars.work}/encoders/fr" --layers ${vars.encoder_fr_layers}
+      - python -m spacy_headedness train-parser "${vars.work}/splits/sequoia-ud/train.mrg" "${vars.work}/splits/sequoia-ud/dev.mrg"
+        --config "${vars.parser_fr}" --encoder "${vars.work}/encoders/fr" --output "${vars.work}/models/sequoia-ud/parser"
+    deps:
+      - "${vars.work}/splits/sequoia-ud"
+      - "${vars.parser_fr}"
+    outputs:
+      - "${vars.work}/models/sequoia-ud/parser/model-best"
+
+  - name: parse-french
+    help: "Parse the UD treebank's own tokens, and induce heads on those trees"
+    script:
+      - python -m spacy_headedness prepare --parser "${vars.work}/models/sequoia-ud/parser/model-best"
+        --deps "${vars.work}/splits/sequoia-ud/train.conll" --output "${vars.work}/corpus/sequoia-parsed/train.spacy"
+      - python -m spacy_headedness prepare --parser "${vars.work}/models/sequoia-ud/parser/model-best"
+        --deps "${vars.work}/splits/sequoia-ud/dev.conll" --output "${vars.work}/corpus/sequoia-parsed/dev.spacy"
+      - python -m spacy_headedness prepare --parser "${vars.work}/models/sequoia-ud/parser/model-best"
+        --deps "${vars.work}/splits/sequoia-ud/test.conll" --output "${vars.work}/corpus/sequoia-parsed/test.spacy"
+    deps:
+      - "${vars.work}/models/sequoia-ud/parser/model-best"
+    outputs:
+      - "${vars.work}/corpus/sequoia-parsed"
+
+  - name: train-french
+    help: "Train one finder on the parser's trees, and one on the gold trees"
+    script:
+      - python -m scripts configure configs/context.cfg "${vars.work}/configs/context.cfg" --steps ${vars.steps}
+      - python -m spacy train "${vars.work}/configs/context.cfg" --output "${vars.work}/models/sequoia-parsed/context" --nlp.lang fr
+        --paths.train "${vars.work}/corpus/sequoia-parsed/train.spacy" --paths.dev "${vars.work}/corpus/sequoia-parsed/dev.spacy"
+      - python -m spacy train "${vars.work}/configs/context.cfg" --output "${vars.work}/models/sequoia-ud/context" --nlp.lang fr
+        --paths.train "${vars.work}/corpus/sequoia-ud/train.spacy" --paths.dev "${vars.work}/corpus/sequoia-ud/dev.spacy"
+    deps:
+      - "${vars.work}/corpus/sequoia-parsed"
+      - "${vars.work}/corpus/sequoia-ud"
+      - "configs/context.cfg"
+    outputs:
+      - "${vars.work}/models/sequoia-parsed/context/model-best"
+      - "${vars.work}/models/sequoia-ud/context/model-best"
+
+  - name: score-french
+    help: "Score both finders on Sequoia's gold test trees, and on the parser's"
+    script:
+      - python -m scripts.french --work "${vars.work}"
+    deps:
+      - "${vars.work}/models/sequoia-parsed/context/model-best"
+      - "${vars.work}/models/sequoia-ud/context/model-best"
+    outputs:
+      - "${vars.work}/results/french.json"
 
   # ---- Other ways to find arcs and heads
 
