@@ -18,7 +18,6 @@ from spacy_headedness.treebanks.output import write_text
 
 from . import bundling, splits
 from .alternatives import report_arcs, report_probe
-from .anchors import report_anchors
 from .corpora import PARTS, TREEBANKS, OpenCorpora
 from .genres import report_genres
 from .heads import report_heads
@@ -153,11 +152,6 @@ def pipeline(output: Path, work: Work, config: Work) -> None:
 @app.command()
 def score_pipeline(name: str, work: Work) -> None:
     report_pipeline(Workspace(work), name)
-
-
-@app.command()
-def anchors(pipeline: Path, work: Work, corpora: Work) -> None:
-    report_anchors(Workspace(work), OpenCorpora(corpora), pipeline)
 
 
 @app.command()

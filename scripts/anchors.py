@@ -1,115 +1,159 @@
-"""How often a span's anchor is the gold dependency head of a GUM entity mention."""
+"""How often a span's anchor is the gold head of a GUM entity mention."""
 
-import re
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 import spacy
+import typer
 from spacy.language import Language
 from spacy.tokens import Doc, Span, Token
 
+from spacy_headedness import attach_trees
+from spacy_headedness.cli import run_command
 from spacy_headedness.cli.reports import Row
 from spacy_headedness.errors import HeadednessError
-from spacy_headedness.pipeline.attaching import attach_trees
-from spacy_headedness.treebanks.conll import Sentence
 from spacy_headedness.treebanks.reading import read_forest
-from spacy_headedness.trees.arcs import arc_depths
+from spacy_headedness.treebanks.spans.offsets import Extent
 from spacy_headedness.trees.brackets import write_brackets
 
-from .corpora import OpenCorpora, good_sentences
+from .corpora import OpenCorpora
+from .mentions import Mention, MentionSentence, read_mentions
 from .workspace import Workspace
 
 _PEER = "en_core_web_sm"
-_BRACKET = re.compile(r"\((\d+)[^()]*(\))?|(\d+)\)")
+
+Anchored = list[list[tuple[Mention, Extent]]]
+"""For each sentence, its mentions with their anchors."""
+
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 
 
-@dataclass(frozen=True)
-class Mention:
-    """Offsets are in characters, so that they hold for any tokenization."""
+@app.command()
+def report_anchors(
+    work: Annotated[Path, typer.Option()],
+    corpora: Annotated[Path, typer.Option()],
+    part: str = "test",
+    model: str = "en_mini",
+    name: str = "anchors",
+) -> None:
+    """Score anchors from each sentence's raw text, and from GUM's own tokens and trees."""
+    source, peer, parser = OpenCorpora(corpora), load_peer(), spacy.blank("en")
+    parser.add_pipe("constituency_parser", config={"model": model})
+    sentences = read_mentions(source, part)
+    trees = write_brackets(read_forest(source.documents("gum", part)[0]))
+    tokenized = [_gold_tokens(parser, sentence) for sentence in sentences]
+    given = [attach_trees(doc, tree) for doc, tree in zip(tokenized, trees, strict=True)]
+    texts = [sentence.text for sentence in sentences]
+    parsed = list(parser.pipe(texts))
 
-    start: int
-    end: int
-    head: range
-    words: int
+    from_text = {
+        "last token": _anchor(sentences, parsed, lambda span: span[-1]),
+        f"Span.root, {_PEER}": _anchor(sentences, list(peer.pipe(texts)), lambda span: span.root),
+    } | _by_finders(sentences, parsed)
+    gold = {"gold head": [[(x, x.head) for x in sentence.mentions] for sentence in sentences]}
+    tables = {
+        "From raw text": _table(from_text, _accuracy),
+        "From GUM's tokens and trees": _table(_by_finders(sentences, given), _accuracy),
+        "Mentions of several words, from raw text": _by_constituency(from_text, parsed),
+        "Mentions that share an anchor, from raw text": _table(gold | from_text, _sharing),
+    }
+    Workspace(work).report(name, tables)
 
 
 def load_peer() -> Language:
     if not spacy.util.is_package(_PEER):
         raise HeadednessError(f"The comparison needs {_PEER}: python -m spacy download {_PEER}")
-    return spacy.load(_PEER)
+    return spacy.load(_PEER, enable=["tok2vec", "parser"])
 
 
-def report_anchors(workspace: Workspace, corpora: OpenCorpora, pipeline: Path) -> None:
-    names = corpora.gum_documents("test")
-    sentences = list(good_sentences([corpora.path(f"gum/dep/{x}.conllu") for x in names]))
-    trees = write_brackets(read_forest([corpora.path(f"gum/const/{x}.ptb") for x in names]))
-    parser, peer = spacy.load(pipeline, exclude=["constituent_heads"]), load_peer()
-    gold_docs = [_gold_tokens(peer, sentence) for sentence in sentences]
-    mentions = [list(_mentions(*pair)) for pair in zip(sentences, gold_docs, strict=True)]
-    texts = [doc.text for doc in gold_docs]
-    with_trees = [
-        attach_trees(doc.copy(), tree) for doc, tree in zip(gold_docs, trees, strict=True)
-    ]
-    tables = {
-        "From GUM's tokens and trees": _compare(mentions, with_trees, list(peer.pipe(gold_docs))),
-        "From parsed text": _compare(mentions, list(parser.pipe(texts)), list(peer.pipe(texts))),
-    }
-    workspace.report("anchors", tables)
-
-
-def _compare(mentions: list[list[Mention]], parsed: list[Doc], by_peer: list[Doc]) -> list[Row]:
-    rows = [{"anchor": "last token"} | _score(mentions, parsed, lambda span: span[-1])]
-    rows.append({"anchor": f"Span.root, {_PEER}"} | _score(mentions, by_peer, lambda x: x.root))
+def _by_finders(sentences: list[MentionSentence], docs: list[Doc]) -> dict[str, Anchored]:
+    """`Span.root` over our own arcs shows what the anchor rule adds to them."""
+    anchored = {}
     for finder in ("collins", "en_ud"):
         nlp = spacy.blank("en")
-        nlp.add_pipe("constituent_heads", config={"finder": finder})
-        docs = list(nlp.pipe(parsed))
-        rows.append({"anchor": finder} | _score(mentions, docs, lambda span: span._.head_token))
-    return [*rows]
+        config = {"finder": finder, "set_dependencies": finder == "en_ud"}
+        nlp.add_pipe("constituent_heads", config=config)
+        docs = list(nlp.pipe(docs))
+        anchored[finder] = _anchor(sentences, docs, lambda span: span._.head_token)
+    return anchored | {"Span.root, en_ud": _anchor(sentences, docs, lambda span: span.root)}
 
 
-def _score(
-    mentions: list[list[Mention]], docs: Sequence[Doc], anchor: Callable[[Span], Token]
-) -> dict[str, Any]:
-    every, longer = [], []
-    for found, doc in zip(mentions, docs, strict=True):
-        for mention in found:
-            span = doc.char_span(mention.start, mention.end, alignment_mode="expand")
-            assert span is not None
-            token = anchor(span)
-            every.append(
-                token.idx < mention.head.stop and mention.head.start < token.idx + len(token)
-            )
-            longer += every[-1:] * (mention.words > 1)
+def _anchor(
+    sentences: list[MentionSentence], docs: Sequence[Doc], rule: Callable[[Span], Token]
+) -> Anchored:
+    return [
+        [(mention, _extent(rule(mention.span_in(doc)))) for mention in sentence.mentions]
+        for sentence, doc in zip(sentences, docs, strict=True)
+    ]
+
+
+def _extent(token: Token) -> Extent:
+    return token.idx, token.idx + len(token)
+
+
+def _table(systems: dict[str, Anchored], score: Callable[[Anchored], Row]) -> list[Row]:
+    return [{"anchor": name, **score(anchored)} for name, anchored in systems.items()]
+
+
+def _accuracy(anchored: Anchored) -> Row:
+    every = [pair for sentence in anchored for pair in sentence]
+    longer = [(mention, anchor) for mention, anchor in every if mention.words > 1]
     return {
-        f"all {len(every):,} mentions": float(np.mean(every)),
-        f"the {len(longer):,} of several words": float(np.mean(longer)),
+        f"all {len(every):,} mentions": _share([x.is_headed_by(y) for x, y in every]),
+        f"the {len(longer):,} of several words": _share([x.is_headed_by(y) for x, y in longer]),
+        "those, a name by its first word": _share(
+            [x.is_headed_by(y, any_name_part=False) for x, y in longer]
+        ),
     }
 
 
-def _gold_tokens(nlp: Language, sentence: Sentence) -> Doc:
-    """One sentence, spaced as in its text."""
-    text, position, spaces = sentence.comments.get("text", ""), 0, []
-    for form in sentence.forms:
-        position = max(text.find(form, position), position) + len(form)
-        spaces.append(text[position : position + 1] == " ")
-    starts: list[Any] = [True] + [False] * (len(spaces) - 1)
-    return Doc(nlp.vocab, sentence.forms, spaces, sent_starts=starts)
+def _by_constituency(systems: dict[str, Anchored], parsed: list[Doc]) -> list[Row]:
+    rows: list[Row] = []
+    for name, anchored in systems.items():
+        is_right: dict[bool, list[bool]] = {True: [], False: []}
+        for sentence, doc in zip(anchored, parsed, strict=True):
+            for mention, anchor in sentence:
+                if mention.words > 1:
+                    is_constituent = mention.span_in(doc)._.tree is not None
+                    is_right[is_constituent].append(mention.is_headed_by(anchor))
+        rows.append(
+            {
+                "anchor": name,
+                f"{len(is_right[True]):,} constituents": _share(is_right[True]),
+                f"{len(is_right[False]):,} others": _share(is_right[False]),
+            }
+        )
+    return rows
 
 
-def _mentions(sentence: Sentence, doc: Doc) -> Iterator[Mention]:
-    """A mention's gold head is its word nearest the root."""
-    depth = arc_depths(np.array(sentence.governors))
-    opened: dict[str, list[int]] = {}
-    for word in range(len(doc)):
-        for opens, at_once, closes in _BRACKET.findall(sentence.attributes(word).get("Entity", "")):
-            if opens:
-                opened.setdefault(opens, []).append(word)
-            if (at_once or closes) and opened.get(opens or closes):
-                span = doc[opened[opens or closes].pop() : word + 1]
-                head = span[int(depth[span.start : span.end].argmin())]
-                extent = range(head.idx, head.idx + len(head))
-                yield Mention(span.start_char, span.end_char, extent, len(span))
+def _sharing(anchored: Anchored) -> Row:
+    """Mentions are different if they cover different words."""
+    every, uncoordinated = [], []
+    for sentence in anchored:
+        every += _is_shared(sentence)
+        uncoordinated += _is_shared([pair for pair in sentence if not pair[0].is_coordination])
+    return {"all mentions": _share(every), "without coordinations": _share(uncoordinated)}
+
+
+def _is_shared(sentence: list[tuple[Mention, Extent]]) -> list[bool]:
+    anchors = {(mention.start, mention.end): anchor for mention, anchor in sentence}.values()
+    uses = Counter(anchors)
+    return [uses[anchor] > 1 for anchor in anchors]
+
+
+def _share(outcomes: list[bool]) -> float | None:
+    return float(np.mean(outcomes)) if outcomes else None
+
+
+def _gold_tokens(nlp: Language, sentence: MentionSentence) -> Doc:
+    words = [sentence.text[start:end] for start, end in sentence.tokens]
+    words, spaces = spacy.util.get_words_and_spaces(words, sentence.text)
+    starts: list[Any] = [True] + [False] * (len(words) - 1)
+    return Doc(nlp.vocab, words, spaces, sent_starts=starts)
+
+
+if __name__ == "__main__":
+    run_command(app)

@@ -20,6 +20,8 @@ def read_span_rows(paths: Sequence[str], encoding: str | None) -> Iterator[RawRo
     for path in paths:
         is_empty = True
         for source in open_sources([path]):
+            if source.is_documentation:
+                continue
             for row in _read_source(source, encoding, announced):
                 is_empty = False
                 yield row
@@ -37,14 +39,15 @@ def _read_source(source: Source, encoding: str | None, announced: set[str]) -> I
     blocks = decode_blocks(raw, encoding, source.name, announced)
     start = next(blocks, b"")
     content = start.removeprefix(codecs.BOM_UTF8).lstrip()
+    is_array = content.startswith(b"[")
     is_json = not content or content.startswith(b"{") or source.name.endswith(".jsonl")
     if not is_json and FIRST_WORD_ROW.search(content):
         return cut_span_columns(chain([start], blocks), source.name)
-    if is_json or (b"\n{" in content and not content.startswith(b"[")):
+    if not is_array and (is_json or b"\n{" in content):
         return cut_rows(chain([start], blocks), source.name)
     if source.is_member:
         message = f"Passed over {source.name}, which is not {_FORMATS}."
         warnings.warn(message, HeadednessWarning, stacklevel=2)
         return iter(())
-    hint = " Write one JSON object a line, with no [ ] around them." * content.startswith(b"[")
-    raise HeadednessError(f"is not {_FORMATS}.{hint or ' Give one of these.'}", source.name, 1)
+    remedy = "Write one JSON object a line, with no [ ] around them" if is_array else "Convert it"
+    raise HeadednessError(f"is not {_FORMATS}. {remedy}.", source.name, 1)

@@ -66,7 +66,7 @@ def _anchor_rows(claims: Floats, lengths: Ints) -> Ints:
         raise HeadednessError(
             "head_reducer needs the tok2vec to be wrapped in spacy_headedness.WithAnchors.v1."
         )
-    is_leaf, edges = claims.any(axis=1), sums_before(lengths)
+    is_leaf, edges = np.count_nonzero(claims, axis=1) > 0, sums_before(lengths)
     leaf_edges = sums_before(is_leaf)[edges]
     has_word = np.diff(leaf_edges) > 0
     starts, ends = leaf_edges[:-1][has_word], leaf_edges[1:][has_word]

@@ -100,9 +100,14 @@ class Passage:
         for edge in (start, end):
             for token in self._visible(touched(self.tokens, edge, edge)):
                 first, last = self.tokens[token]
+                remedy = (
+                    "Move its edge, or give the row 'tokens' that part there."
+                    if self.has_own_text
+                    else "Without a 'text', characters count in the words joined by spaces."
+                )
                 raise HeadednessError(
                     f"cuts the token {self.word(token)[:40]!r} (characters {first} to {last}) at "
-                    f"{edge}. Move its edge, or give the row 'tokens' that part there."
+                    f"{edge}. {remedy}"
                 )
         return start, end
 

@@ -1,0 +1,88 @@
+"""GUM's entity mentions, placed in the raw text of their sentences."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from spacy.tokens import Doc, Span
+
+from spacy_headedness.treebanks.conll import Sentence
+from spacy_headedness.treebanks.spans.offsets import Extent, locate
+from spacy_headedness.trees.arcs import arc_depths
+
+from .corpora import OpenCorpora, good_sentences
+
+# As in "(3-person-new", "(3-person-new)" and "3)".
+_BRACKET = re.compile(r"\((?P<opens>\d+)-?(?P<type>\w*)[^()]*(?P<at_once>\))?|(?P<closes>\d+)\)")
+
+
+@dataclass(frozen=True)
+class Mention:
+    """Offsets are in characters, so that they hold for any tokenization."""
+
+    start: int
+    end: int
+    words: int
+    type: str
+    head: Extent
+    """The mention's word nearest the root of the gold dependencies."""
+    name_parts: list[Extent]
+    """The words that `flat` joins to the head."""
+    is_coordination: bool
+
+    def span_in(self, doc: Doc) -> Span:
+        """Labelled with its type, and widened to whole tokens."""
+        span = doc.char_span(self.start, self.end, self.type, alignment_mode="expand")
+        assert span is not None
+        return span
+
+    def is_headed_by(self, token: Extent, *, any_name_part: bool = True) -> bool:
+        heads = [self.head, *self.name_parts] if any_name_part else [self.head]
+        return any(token[0] < end and start < token[1] for start, end in heads)
+
+
+@dataclass(frozen=True)
+class MentionSentence:
+    text: str
+    tokens: list[Extent]
+    mentions: list[Mention]
+
+
+def read_mentions(corpora: OpenCorpora, part: str) -> list[MentionSentence]:
+    paths = [corpora.path(f"gum/dep/{name}.conllu") for name in corpora.gum_documents(part)]
+    return [_place(sentence) for sentence in good_sentences(paths)]
+
+
+def _place(sentence: Sentence) -> MentionSentence:
+    text = sentence.comments["text"]
+    tokens = locate(sentence.forms, text, "words")
+    depths = arc_depths(np.array(sentence.governors))
+    mentions = []
+    for words, entity_type in _entities(sentence):
+        head = min(words, key=depths.__getitem__)
+        children = {x: sentence.relations[x] for x in words if sentence.governors[x] == head}
+        mention = Mention(
+            start=tokens[words[0]][0],
+            end=tokens[words[-1]][1],
+            words=len(words),
+            type=entity_type,
+            head=tokens[head],
+            name_parts=[tokens[x] for x, name in children.items() if name.startswith("flat")],
+            is_coordination="conj" in children.values(),
+        )
+        mentions.append(mention)
+    return MentionSentence(text, tokens, mentions)
+
+
+def _entities(sentence: Sentence) -> Iterator[tuple[range, str]]:
+    """The words and the type of each mention, from the brackets in the `Entity` attribute."""
+    opened: dict[str, list[tuple[int, str]]] = {}
+    for last in range(len(sentence.forms)):
+        for bracket in _BRACKET.finditer(sentence.attributes(last).get("Entity", "")):
+            entity = bracket["opens"] or bracket["closes"]
+            if bracket["opens"]:
+                opened.setdefault(entity, []).append((last, bracket["type"]))
+            if (bracket["at_once"] or bracket["closes"]) and opened.get(entity):
+                first, entity_type = opened[entity].pop()
+                yield range(first, last + 1), entity_type

@@ -1,0 +1,75 @@
+"""How well sentences are found in GUM's text, laid out in several ways."""
+
+import re
+import textwrap
+from collections.abc import Iterable
+from itertools import accumulate
+from pathlib import Path
+from typing import Annotated, Any
+
+import spacy
+import typer
+from spacy.pipeline import Sentencizer
+
+from spacy_headedness.cli import run_command
+from spacy_headedness.pipeline.splitting import split_sentences
+
+from .corpora import OpenCorpora
+from .workspace import Workspace
+
+_WIDTH = 72
+
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
+
+
+@app.command()
+def report_sentences(
+    work: Annotated[Path, typer.Option()],
+    corpora: Annotated[Path, typer.Option()],
+    part: str = "test",
+) -> None:
+    """Score the sentence ends inside each document. Headings and list items are paragraphs."""
+    source, nlp = OpenCorpora(corpora), spacy.blank("en")
+    documents = [
+        _paragraphs(source.path(f"gum/dep/{x}.conllu")) for x in source.gum_documents(part)
+    ]
+    gold = [_ends(x for paragraph in document for x in paragraph) for document in documents]
+    tables = {}
+    for title, is_wrapped, between in [
+        ("Wrapped, with blank lines", True, "\n\n"),
+        ("Wrapped, without blank lines", True, "\n"),
+        ("One paragraph a line", False, "\n"),
+    ]:
+        texts = [between.join(_lay_out(x, is_wrapped) for x in document) for document in documents]
+        tables[title] = [
+            {"splitter": name}
+            | _score(gold, [_ends(x.text for x in split(nlp(text)).sents) for text in texts])
+            for name, split in [("ours", split_sentences), ("Sentencizer", Sentencizer())]
+        ]
+    Workspace(work).report("sentences", tables)
+
+
+def _paragraphs(path: Path) -> list[list[str]]:
+    parts = re.split(r"(?m)^# newpar$", path.read_text("utf-8"))
+    return [found for part in parts if (found := re.findall(r"(?m)^# text = (.*)$", part))]
+
+
+def _lay_out(sentences: list[str], is_wrapped: bool) -> str:
+    text = " ".join(sentences)
+    return textwrap.fill(text, _WIDTH, break_long_words=False) if is_wrapped else text
+
+
+def _ends(sentences: Iterable[str]) -> set[int]:
+    """Counted without whitespace, so that it does not matter which sentence gets that."""
+    ends = set(accumulate(len("".join(sentence.split())) for sentence in sentences))
+    return ends - {0, max(ends)}
+
+
+def _score(gold: list[set[int]], found: list[set[int]]) -> dict[str, Any]:
+    right = sum(len(a & b) for a, b in zip(gold, found, strict=True))
+    wanted, given = sum(map(len, gold)), sum(map(len, found))
+    return {"P": right / max(given, 1), "R": right / wanted, "F": 2 * right / (wanted + given)}
+
+
+if __name__ == "__main__":
+    run_command(app)
