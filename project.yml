@@ -70,12 +70,9 @@ workflows:
   bert: [prepare, train, bert-sinica, heads]
   models: [prepare, train-bundled, bundle, genres]
   pipeline: [prepare, build-pipeline, package-pipeline, anchors]
-<<<<<<< Updated upstream
   french: [prepare-french, train-parser-french, parse-french, train-french, score-french]
-=======
   raw-text: [score-anchors, score-sentences]
   spancat: [prepare-mentions, train-spancat, score-spancat]
->>>>>>> Stashed changes
   arcs: [prepare, train-arcs, score-arcs]
   arcs-bert: [prepare, train-arcs, train-arcs-bert, score-arcs]
   probe: [prepare, train, train-probe, score-probe]
@@ -653,7 +650,62 @@ commands:
     outputs:
       - "${vars.work}/results/anchors.json"
 
-<<<<<<< Updated upstream
+  - name: score-anchors
+    help: "Score the anchors behind en_mini in the same way (needs en_core_web_sm)"
+    script:
+      - python -m scripts.anchors --name anchors-en_mini --corpora "${vars.corpora}" --work "${vars.work}"
+    outputs:
+      - "${vars.work}/results/anchors-en_mini.json"
+
+  - name: score-sentences
+    help: "Score sentence splitting on GUM's text, wrapped and unwrapped"
+    script:
+      - python -m scripts.sentence_breaks --corpora "${vars.corpora}" --work "${vars.work}"
+    outputs:
+      - "${vars.work}/results/sentences.json"
+
+  - name: prepare-mentions
+    help: "Run the two pipes over GUM's raw text, and save the Docs with their entity mentions"
+    script:
+      - python -m scripts.mention_typing prepare --corpora "${vars.corpora}" --work "${vars.work}"
+    outputs:
+      - "${vars.work}/corpus/gum-mentions"
+
+  - name: train-spancat
+    help: "Train spancat on them with spaCy's usual reducer and with head_reducer, three seeds each"
+    script:
+      - python -m scripts configure configs/spancat_mean_max.cfg "${vars.work}/configs/spancat_mean_max.cfg" --steps ${vars.steps}
+      - python -m scripts configure configs/spancat.cfg "${vars.work}/configs/spancat.cfg" --steps ${vars.steps}
+      - python -m spacy train "${vars.work}/configs/spancat_mean_max.cfg" --system.seed 0 --output "${vars.work}/models/gum-mentions/mean_max-0"
+        --paths.train "${vars.work}/corpus/gum-mentions/train.spacy" --paths.dev "${vars.work}/corpus/gum-mentions/dev.spacy"
+      - python -m spacy train "${vars.work}/configs/spancat_mean_max.cfg" --system.seed 1 --output "${vars.work}/models/gum-mentions/mean_max-1"
+        --paths.train "${vars.work}/corpus/gum-mentions/train.spacy" --paths.dev "${vars.work}/corpus/gum-mentions/dev.spacy"
+      - python -m spacy train "${vars.work}/configs/spancat_mean_max.cfg" --system.seed 2 --output "${vars.work}/models/gum-mentions/mean_max-2"
+        --paths.train "${vars.work}/corpus/gum-mentions/train.spacy" --paths.dev "${vars.work}/corpus/gum-mentions/dev.spacy"
+      - python -m spacy train "${vars.work}/configs/spancat.cfg" --system.seed 0 --output "${vars.work}/models/gum-mentions/head-0"
+        --paths.train "${vars.work}/corpus/gum-mentions/train.spacy" --paths.dev "${vars.work}/corpus/gum-mentions/dev.spacy"
+      - python -m spacy train "${vars.work}/configs/spancat.cfg" --system.seed 1 --output "${vars.work}/models/gum-mentions/head-1"
+        --paths.train "${vars.work}/corpus/gum-mentions/train.spacy" --paths.dev "${vars.work}/corpus/gum-mentions/dev.spacy"
+      - python -m spacy train "${vars.work}/configs/spancat.cfg" --system.seed 2 --output "${vars.work}/models/gum-mentions/head-2"
+        --paths.train "${vars.work}/corpus/gum-mentions/train.spacy" --paths.dev "${vars.work}/corpus/gum-mentions/dev.spacy"
+    deps:
+      - "${vars.work}/corpus/gum-mentions"
+      - "configs/spancat_mean_max.cfg"
+      - "configs/spancat.cfg"
+    outputs:
+      - "${vars.work}/models/gum-mentions"
+
+  - name: score-spancat
+    help: "Compare the two reducers"
+    script:
+      - python -m scripts.mention_typing report mean_max-0 mean_max-1 mean_max-2 head-0 head-1 head-2
+        --work "${vars.work}"
+    deps:
+      - "${vars.work}/corpus/gum-mentions"
+      - "${vars.work}/models/gum-mentions"
+    outputs:
+      - "${vars.work}/results/spancat.json"
+
   # ---- Heads from dependencies alone, on French
 
   - name: prepare-french
@@ -722,63 +774,6 @@ commands:
       - "${vars.work}/models/sequoia-ud/context/model-best"
     outputs:
       - "${vars.work}/results/french.json"
-=======
-  - name: score-anchors
-    help: "Score the anchors behind en_mini in the same way (needs en_core_web_sm)"
-    script:
-      - python -m scripts.anchors --name anchors-en_mini --corpora "${vars.corpora}" --work "${vars.work}"
-    outputs:
-      - "${vars.work}/results/anchors-en_mini.json"
-
-  - name: score-sentences
-    help: "Score sentence splitting on GUM's text, wrapped and unwrapped"
-    script:
-      - python -m scripts.sentence_breaks --corpora "${vars.corpora}" --work "${vars.work}"
-    outputs:
-      - "${vars.work}/results/sentences.json"
-
-  - name: prepare-mentions
-    help: "Run the two pipes over GUM's raw text, and save the Docs with their entity mentions"
-    script:
-      - python -m scripts.mention_typing prepare --corpora "${vars.corpora}" --work "${vars.work}"
-    outputs:
-      - "${vars.work}/corpus/gum-mentions"
-
-  - name: train-spancat
-    help: "Train spancat on them with spaCy's usual reducer and with head_reducer, three seeds each"
-    script:
-      - python -m scripts configure configs/spancat_mean_max.cfg "${vars.work}/configs/spancat_mean_max.cfg" --steps ${vars.steps}
-      - python -m scripts configure configs/spancat.cfg "${vars.work}/configs/spancat.cfg" --steps ${vars.steps}
-      - python -m spacy train "${vars.work}/configs/spancat_mean_max.cfg" --system.seed 0 --output "${vars.work}/models/gum-mentions/mean_max-0"
-        --paths.train "${vars.work}/corpus/gum-mentions/train.spacy" --paths.dev "${vars.work}/corpus/gum-mentions/dev.spacy"
-      - python -m spacy train "${vars.work}/configs/spancat_mean_max.cfg" --system.seed 1 --output "${vars.work}/models/gum-mentions/mean_max-1"
-        --paths.train "${vars.work}/corpus/gum-mentions/train.spacy" --paths.dev "${vars.work}/corpus/gum-mentions/dev.spacy"
-      - python -m spacy train "${vars.work}/configs/spancat_mean_max.cfg" --system.seed 2 --output "${vars.work}/models/gum-mentions/mean_max-2"
-        --paths.train "${vars.work}/corpus/gum-mentions/train.spacy" --paths.dev "${vars.work}/corpus/gum-mentions/dev.spacy"
-      - python -m spacy train "${vars.work}/configs/spancat.cfg" --system.seed 0 --output "${vars.work}/models/gum-mentions/head-0"
-        --paths.train "${vars.work}/corpus/gum-mentions/train.spacy" --paths.dev "${vars.work}/corpus/gum-mentions/dev.spacy"
-      - python -m spacy train "${vars.work}/configs/spancat.cfg" --system.seed 1 --output "${vars.work}/models/gum-mentions/head-1"
-        --paths.train "${vars.work}/corpus/gum-mentions/train.spacy" --paths.dev "${vars.work}/corpus/gum-mentions/dev.spacy"
-      - python -m spacy train "${vars.work}/configs/spancat.cfg" --system.seed 2 --output "${vars.work}/models/gum-mentions/head-2"
-        --paths.train "${vars.work}/corpus/gum-mentions/train.spacy" --paths.dev "${vars.work}/corpus/gum-mentions/dev.spacy"
-    deps:
-      - "${vars.work}/corpus/gum-mentions"
-      - "configs/spancat_mean_max.cfg"
-      - "configs/spancat.cfg"
-    outputs:
-      - "${vars.work}/models/gum-mentions"
-
-  - name: score-spancat
-    help: "Compare the two reducers"
-    script:
-      - python -m scripts.mention_typing report mean_max-0 mean_max-1 mean_max-2 head-0 head-1 head-2
-        --work "${vars.work}"
-    deps:
-      - "${vars.work}/corpus/gum-mentions"
-      - "${vars.work}/models/gum-mentions"
-    outputs:
-      - "${vars.work}/results/spancat.json"
->>>>>>> Stashed changes
 
   # ---- Other ways to find arcs and heads
 
