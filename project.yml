@@ -54,7 +54,7 @@ workflows:
   mctb: [prepare-mctb, train-mctb, heads-mctb, overlap-mctb]
   mctb-bert: [prepare-mctb, train-mctb, bert-mctb, heads-mctb, overlap-mctb]
   mctb-parsing: [prepare-mctb, train-mctb, parse-mctb]
-  mctb-transfer: [prepare, train, prepare-mctb, train-mctb, transfer-mctb]
+  mctb-transfer: [prepare-mctb, train-mctb, prepare-transfer, train-gum, transfer-mctb]
   zh-sd: [prepare-mctb, train-zh-sd, bundle-zh-sd, domains]
   # The paper's own settings, on your licensed copies.
   ptb: [prepare-ptb, train-ptb, heads-ptb]
@@ -339,6 +339,38 @@ commands:
     outputs:
       - "${vars.work}/results/parsing-mctb.json"
 
+  - name: prepare-transfer
+    help: "Prepare GUM to train on, and the test parts of Sinica and of Sequoia in SUD"
+    script:
+      - python -m scripts split gum sinica sequoia-sud
+        --corpora "${vars.corpora}" --verify ${vars.verify} --work "${vars.work}"
+      - python -m spacy_headedness prepare "${vars.work}/splits/gum/train.mrg"
+        --deps "${vars.work}/splits/gum/train.conll" --output "${vars.work}/corpus/gum/train.spacy"
+      - python -m spacy_headedness prepare "${vars.work}/splits/gum/dev.mrg"
+        --deps "${vars.work}/splits/gum/dev.conll" --output "${vars.work}/corpus/gum/dev.spacy"
+      - python -m spacy_headedness prepare "${vars.work}/splits/sinica/test.mrg"
+        --output "${vars.work}/corpus/sinica/test.spacy"
+      - python -m spacy_headedness prepare "${vars.work}/splits/sequoia-sud/test.mrg"
+        --deps "${vars.work}/splits/sequoia-sud/test.conll" --output "${vars.work}/corpus/sequoia-sud/test.spacy"
+    outputs:
+      - "${vars.work}/corpus/gum/train.spacy"
+      - "${vars.work}/corpus/gum/dev.spacy"
+      - "${vars.work}/corpus/sinica/test.spacy"
+      - "${vars.work}/corpus/sequoia-sud/test.spacy"
+
+  - name: train-gum
+    help: "Train the model of labels alone on GUM, the source of Penn labels"
+    script:
+      - python -m scripts configure configs/labels.cfg "${vars.work}/configs/labels.cfg" --steps ${vars.steps}
+      - python -m spacy train "${vars.work}/configs/labels.cfg" --output "${vars.work}/models/gum/labels"
+        --paths.train "${vars.work}/corpus/gum/train.spacy" --paths.dev "${vars.work}/corpus/gum/dev.spacy"
+    deps:
+      - "${vars.work}/corpus/gum/train.spacy"
+      - "${vars.work}/corpus/gum/dev.spacy"
+      - "configs/labels.cfg"
+    outputs:
+      - "${vars.work}/models/gum/labels/model-best"
+
   - name: transfer-mctb
     help: "Open counterparts of the paper's three transfer settings"
     script:
@@ -346,8 +378,8 @@ commands:
     deps:
       - "${vars.work}/models/mctb/labels/model-best"
       - "${vars.work}/models/gum/labels/model-best"
-      - "${vars.work}/corpus/sinica"
-      - "${vars.work}/corpus/sequoia-sud"
+      - "${vars.work}/corpus/sinica/test.spacy"
+      - "${vars.work}/corpus/sequoia-sud/test.spacy"
     outputs:
       - "${vars.work}/results/transfer-mctb.json"
 
