@@ -18,6 +18,26 @@ def distinct_trees(paths):
         return list(dict.fromkeys(write_brackets(read_forest(paths), heads=False)))
 
 
+def median_ratios(tasks, yardstick, rounds=5):
+    """The yardstick's CPU time over each task's.
+
+    It is timed before and after each run, so that a machine's drift reaches both alike.
+    """
+    ratios = {name: [] for name in tasks}
+    after = cpu_seconds(yardstick)
+    for _ in range(rounds):
+        for name, task in tasks.items():
+            before, taken, after = after, cpu_seconds(task), cpu_seconds(yardstick)
+            ratios[name].append((before + after) / 2 / taken)
+    return {name: statistics.median(found) for name, found in ratios.items()}
+
+
+def cpu_seconds(task):
+    start = time.process_time()
+    task()
+    return time.process_time() - start
+
+
 def median_seconds(tasks, rounds=5, clock=time.process_time):
     """Take turns, so that a machine's drift reaches all tasks alike."""
     seconds = {name: [] for name in tasks}

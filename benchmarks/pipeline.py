@@ -7,39 +7,58 @@ import sys
 from functools import partial
 
 import spacy
-from common import distinct_trees, median_seconds
+from common import cpu_seconds, distinct_trees, median_seconds
 from threadpoolctl import threadpool_limits
 
 from spacy_headedness import doc_from_trees
+from spacy_headedness.pipeline.watch import SECONDS_PER_TOKEN
+
+OF_DOC = ["headed_trees", "binarized_trees", "dependencies", "conllu", "constituent_spans"]
+OF_SPAN = ["head_token", "head_child", "tree", "parent_phrase", "child_phrases"]
 
 
-def look_up_anchors(doc):
-    for start in range(len(doc) - 2000, len(doc) - 4):
-        assert doc[start : start + 4]._.head_token is not None
+def read_for_every_token(doc, name):
+    """On a copy, so that reading the stored trees counts too."""
+    doc = doc.copy()
+    for token in doc:
+        span = doc[token.i : token.i + 2]
+        (doc if name in OF_DOC else span if name in OF_SPAN else token)._.get(name)
+
+
+def merge_and_split(doc):
+    """The quickest change of tokens that keeps the Doc's length."""
+    with doc.retokenize() as retokenizer:
+        retokenizer.merge(doc[-2:])
+    with doc.retokenize() as retokenizer:
+        last = doc[-1]
+        retokenizer.split(last, [last.text[0], last.text[1:]], [(last, 0)] * 2)
+
+
+def growth(work, small, large):
+    seconds = median_seconds({"small": partial(work, small), "large": partial(work, large)}, 3)
+    return seconds["large"] / seconds["small"]
 
 
 def main(paths):
     lines = distinct_trees(paths)
     nlp, peer = spacy.blank("en"), spacy.load("en_core_web_sm")
     nlp.add_pipe("constituent_heads")
-    docs = [doc_from_trees(nlp.vocab, line) for line in lines[:2000]]
+    docs = [doc_from_trees(nlp.vocab, line) for line in lines[:1000]]
     texts = [doc.text for doc in docs]
-    # Both end in the same sentences, which are the ones looked up.
-    sample = lines[:1000]
-    small, large = (doc_from_trees(nlp.vocab, sample * times) for times in (1, 10))
-    tasks = {
-        "heads": lambda: list(nlp.pipe(docs)),
-        "peer": lambda: list(peer.pipe(texts)),
-        "small": partial(nlp, small),
-        "large": partial(nlp, large),
-        "small look-ups": partial(look_up_anchors, small),
-        "large look-ups": partial(look_up_anchors, large),
-    }
+    tasks = {"heads": lambda: list(nlp.pipe(docs)), "peer": lambda: list(peer.pipe(texts))}
     seconds = median_seconds(tasks, rounds=3)
     print(f"nlp.pipe, heads and arcs / en_core_web_sm: {seconds['heads'] / seconds['peer']:.3f}")
+
+    small, large = (doc_from_trees(nlp.vocab, lines[:150] * times) for times in (1, 10))
     print(f"a Doc of {len(large):,} tokens / one of {len(small):,}:")
-    print(f"  the pipe: {seconds['large'] / seconds['small']:.1f}")
-    print(f"  an anchor look-up: {seconds['large look-ups'] / seconds['small look-ups']:.2f}")
+    print(f"  the pipe: {growth(nlp, small, large):.1f}")
+    for name in [*OF_DOC, *OF_SPAN, "maximal_projection"]:
+        ratio = growth(partial(read_for_every_token, name=name), small, large)
+        print(f"  {name} for every token: {ratio:.1f}")
+
+    quickest = min(cpu_seconds(partial(merge_and_split, large)) for _ in range(5))
+    margin = quickest / (SECONDS_PER_TOKEN * len(large))
+    print(f"retokenizing / the pause after which a Doc's tokens are checked: {margin:.0f}")
 
 
 if __name__ == "__main__":

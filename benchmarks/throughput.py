@@ -11,7 +11,8 @@ from tempfile import TemporaryDirectory
 
 import nltk
 import spacy
-from common import distinct_trees, median_seconds
+from common import cpu_seconds, distinct_trees, median_ratios
+from threadpoolctl import threadpool_limits
 
 from spacy_headedness import doc_from_trees, read_trees
 from spacy_headedness.cli import jobs
@@ -39,6 +40,7 @@ def anchors_through_docs(nlp, lines):
 
 def main(paths):
     lines = distinct_trees(paths)
+    yardstick = partial(read_with_nltk, lines)
     en_ud, collins = Heading.load("en_ud", None), Heading.load("collins", None)
     nlp = spacy.blank("en")
     nlp.add_pipe("constituent_heads")
@@ -52,16 +54,18 @@ def main(paths):
     with TemporaryDirectory() as folder:
         source, output = Path(folder, "trees.mrg"), Path(folder, "output")
         source.write_text("\n".join(lines), "utf-8")
-        tasks = {"NLTK, reading only": partial(read_with_nltk, lines)}
-        for name, job in verbs.items():
-            tasks[name] = partial(run_job, job, [source], DETECT, output, False, 1)
+        tasks = {
+            name: partial(run_job, job, [source], DETECT, output, False, 1)
+            for name, job in verbs.items()
+        }
         tasks["finder.pipe, en_ud"] = partial(head_words_in_python, en_ud.finder, source)
         tasks["a Doc for each tree"] = partial(anchors_through_docs, nlp, lines)
-        seconds = median_seconds(tasks)
-    print(f"{len(lines):,} distinct trees")
-    for name, taken in seconds.items():
-        ratio = seconds["NLTK, reading only"] / taken
-        print(f"{name:20} {len(lines) / taken:8,.0f} trees/s {ratio:6.2f} x NLTK")
+        with threadpool_limits(1):
+            ratios = median_ratios(tasks, yardstick)
+    rate = len(lines) / cpu_seconds(yardstick)
+    print(f"{len(lines):,} distinct trees, of which NLTK reads {rate:,.0f} a second")
+    for name, ratio in ratios.items():
+        print(f"{name:20} {ratio:6.2f} x NLTK")
 
 
 if __name__ == "__main__":

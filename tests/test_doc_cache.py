@@ -31,7 +31,7 @@ def long_doc(nlp):
 
 
 def test_a_loop_over_the_tokens_reads_the_doc_a_fixed_number_of_times(long_doc, monkeypatch):
-    doc, calls = COPIES["bytes"](long_doc), {"read_brackets": 0, "_look": 0}
+    doc, calls = COPIES["bytes"](long_doc), {"read_brackets": 0, "_differs": 0}
 
     def counted(name, function):
         def call(*arguments):
@@ -40,14 +40,14 @@ def test_a_loop_over_the_tokens_reads_the_doc_a_fixed_number_of_times(long_doc, 
 
         return call
 
-    for name in calls:
-        monkeypatch.setattr(storage, name, counted(name, getattr(storage, name)))
+    for owner, name in [(storage, "read_brackets"), (storage.DocCache, "_differs")]:
+        monkeypatch.setattr(owner, name, counted(name, getattr(owner, name)))
     monkeypatch.setattr(watch, "perf_counter", lambda: 0.0)
     first = read_everything(doc, 0)
     for token in range(len(doc)):
         assert all(a is b for a, b in zip(first[:5], read_everything(doc, token), strict=False))
     assert calls["read_brackets"] == 1
-    assert calls["_look"] < 40
+    assert calls["_differs"] < 40
 
 
 @pytest.mark.parametrize("keeps_length", [False, True])

@@ -15,9 +15,8 @@ from hypothesis import strategies as st
 from spacy_headedness import HeadednessError, HeadednessWarning, Tree, load_finder, read_trees
 from spacy_headedness.treebanks.batches import Chunk
 from spacy_headedness.treebanks.cutting import cut_trees
-from spacy_headedness.treebanks.given import plain_leaves
+from spacy_headedness.treebanks.one_liners import plain_leaves
 from spacy_headedness.trees.bare import make_bare
-from spacy_headedness.trees.labels import category, unescape_all
 
 from .samples import CAT, CHINESE, ENGLISH, FRENCH, OWLS, rows, unmarked
 from .strategies import headed_trees
@@ -227,9 +226,8 @@ def test_the_quick_reader_agrees_with_the_general_one(text):
     if leaves := plain_leaves(text):
         batch = Chunk(1, list(cut_trees([text.encode()], "text"))).parse()
         assert (len(batch.forest), batch.faults) == (1, {})
-        bare, (tags, words) = make_bare(batch.forest), leaves
-        assert list(map(category, tags)) == bare.token_tags.tolist()
-        assert unescape_all(words) == bare.token_words.tolist()
+        bare = make_bare(batch.forest)
+        assert leaves == (bare.token_tags.tolist(), bare.token_words.tolist())
 
 
 def test_ids_markup_and_traces_are_no_words(save):

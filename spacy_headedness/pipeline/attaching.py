@@ -4,21 +4,25 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
-from spacy.attrs import SENT_START, TAG
 from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
 from ..treebanks.batches import Chunk, stop
-from ..treebanks.given import as_text, cut_given, name_sources, plain_leaves
+from ..treebanks.given import as_text, cut_given, name_sources
+from ..treebanks.one_liners import plain_leaves
 from ..treebanks.spacing import spaces_between_tokens
 from ..trees.bare import make_bare
 from ..trees.brackets import read_brackets, write_brackets
 from ..trees.forest import Forest
-from ..trees.labels import category, is_invisible, unescape_all
+from ..trees.labels import is_invisible
 from ..trees.tree import Tree
 from .leaf_fitting import fit_leaves
 from .placeholder_tags import fill_placeholders, without_placeholders
-from .storage import Parse, store
+from .records import Parse, checksum_of
+from .storage import store
+
+_NO_START = 2**64 - 1
+"""The -1 of `SENT_START`, which spaCy's arrays hold unsigned."""
 
 
 class _Sentence(NamedTuple):
@@ -39,20 +43,23 @@ def doc_from_trees(vocab: Vocab, trees: Any) -> Doc:
     tags: list[str] = []
     parses = []
     for sentence in _sentences(list(name_sources(trees))):
-        parses.append(Parse(len(words), len(words) + len(sentence.words), sentence.tree))
+        start, checksum = len(words), checksum_of(sentence.words)
         words += sentence.words
         tags += without_placeholders(sentence.tags)
+        parses.append(Parse(start, len(words), sentence.tree, checksum=checksum))
     return build_doc(vocab, words, tags, parses)
 
 
 def build_doc(vocab: Vocab, words: list[str], tags: list[str], parses: Sequence[Parse]) -> Doc:
-    spaces = [x for parse in parses for x in spaces_between_tokens(words[parse.start : parse.end])]
+    """Make a Doc of sentences that have a leaf for each word."""
+    spaces: list[bool] = []
+    for parse in parses:
+        spaces += spaces_between_tokens(words[parse.start : parse.end])
     doc = Doc(vocab, words, [*spaces[:-1], False][: len(words)])
     # Several times faster than the keywords of `Doc`.
-    columns: Any = np.empty((len(words), 2), np.uint64)
-    columns[:, 0] = list(map(vocab.strings.add, tags))
-    columns[:, 1] = _sentence_starts(parses, len(words))
-    doc.from_array([TAG, SENT_START], columns)
+    rows = [list(map(vocab.strings.add, tags)), _sentence_starts(parses, len(words))]
+    columns: Any = np.array(rows, np.uint64).T
+    doc.from_array(["TAG", "SENT_START"], columns)
     store(doc, parses)
     return doc
 
@@ -82,7 +89,8 @@ def attach_trees(doc: Doc, trees: Any) -> Doc:
     for token, tag in zip(tokens, (tag for tags in by_sentence for tag in tags), strict=True):
         token.tag_ = token.tag_ or tag
     if len(doc) and not doc.has_annotation("DEP"):  # Otherwise spaCy's arcs fix the sentences.
-        doc.from_array([SENT_START], _sentence_starts(parses, len(doc)))
+        is_start: Any = np.array(_sentence_starts(parses, len(doc)), np.uint64)
+        doc.from_array(["SENT_START"], is_start)
     return doc
 
 
@@ -101,7 +109,7 @@ def _plain_sentence(tree: Any) -> _Sentence | None:
     text = tree.to_brackets(heads=False) if is_ours else as_text(tree)
     if isinstance(text, bytes) or (leaves := plain_leaves(text)) is None:
         return None
-    tags, words = list(map(category, leaves[0])), unescape_all(leaves[1])
+    tags, words = leaves
     if is_ours and len(tree.words) == len(words):
         words = tree.words  # They may be a Doc's, which brackets cannot always keep.
     return _Sentence(str(tree) if is_ours else text.strip(), words, tags)
@@ -122,8 +130,8 @@ def _with_phrases(forest: Forest) -> Forest:
     return read_brackets("".join(x if x.count("(") > 1 else f"(TOP {x})" for x in lines))
 
 
-def _sentence_starts(parses: Sequence[Parse], length: int) -> Any:
-    """The values of `SENT_START`, whose -1 is stored unsigned."""
-    is_start = np.full(length, -1, np.int64)
-    is_start[[parse.start for parse in parses]] = 1
-    return is_start.view(np.uint64)
+def _sentence_starts(parses: Sequence[Parse], length: int) -> list[int]:
+    values = [_NO_START] * length
+    for parse in parses:
+        values[parse.start] = 1
+    return values

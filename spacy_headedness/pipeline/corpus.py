@@ -20,7 +20,7 @@ from ..trees.bare import make_bare
 from ..trees.brackets import read_brackets
 from ..trees.configurations import count_configurations
 from .attaching import build_doc
-from .storage import NoParse, Parse, parses_in, read_arcs, read_trees, store, with_trees
+from .storage import NoParse, Parse, arcs_of, forest_of, parses_in, store, with_trees
 
 _ATTRIBUTES = ["ORTH", "TAG", "SENT_START"]
 _SHARD_SENTENCES = 10_000
@@ -49,8 +49,8 @@ def gold_from_docs(docs: Iterable[Doc]) -> Gold:
         found = parses_with_trees(doc)
         parses += found
         weights += [doc.user_data.get(_WEIGHT, 1.0)] * len(found)
-    trees = read_trees(parses)
-    return Gold(trees, read_arcs(parses, make_bare(trees)), np.array(weights, np.float32))
+    trees = forest_of(parses)
+    return Gold(trees, arcs_of(parses, make_bare(trees)), np.array(weights, np.float32))
 
 
 def write_prepared(batches: Iterable[Gold], output: Path) -> None:
@@ -94,9 +94,9 @@ def parses_with_trees(doc: Doc) -> list[Parse]:
 
 def without_answers(references: Sequence[Doc]) -> list[Doc]:
     """New Docs with the same tokens, sentences and trees, but no heads and no arcs."""
-    by_doc = [list(parses_in(doc)) for doc in references]
+    by_doc = [parses_in(doc) for doc in references]
     parsed = [parse for parses in by_doc for parse in parses if parse.tree and parse.is_parsed]
-    blank = iter(with_trees(parsed, read_trees(parsed).without_heads()))
+    blank = iter(with_trees(parsed, forest_of(parsed).without_heads()))
     docs = []
     for reference, parses in zip(references, by_doc, strict=True):
         words, spaces = [t.text for t in reference], [bool(t.whitespace_) for t in reference]

@@ -5,9 +5,10 @@ They are the learned arcs where the finder left any, and otherwise the percolate
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
+from spacy.tokens import Doc
 
 from ..treebanks.conllu_output import universal_tags, valid_form
 from ..treebanks.grove_conllu import conllu_by_tree
@@ -16,9 +17,6 @@ from ..trees.tree import SPACY_ROOT, Dependency
 from .doc_trees import DocTrees
 from .storage import Parse
 from .watch import Watch
-
-_SHOWN_IN_CONLLU = ["LEMMA", "MORPH"]
-"""What can change on a token without spoiling its parse, and makes the cached text stale."""
 
 
 def dependencies_by_token(trees: DocTrees) -> list[Dependency]:
@@ -52,11 +50,24 @@ def _arcs_by_sentence(trees: DocTrees) -> Iterable[tuple[Parse, Sequence[int], S
 
 def doc_conllu(trees: DocTrees) -> str:
     doc = trees.doc
-    known: Any = trees.answers.get("conllu")
-    if known is None or known[0].has_changed(doc):
-        watch = Watch(doc, lambda doc: doc.to_array(_SHOWN_IN_CONLLU).tobytes())  # type: ignore[arg-type]
-        known = trees.answers["conllu"] = watch, _write_conllu(trees)
-    return str(known[1])
+    known = trees.answers.get("conllu")
+    if not isinstance(known, _Conllu) or known.watch.has_changed(doc, known.differs):
+        known = trees.answers["conllu"] = _Conllu(_write_conllu(trees), _shown(doc), Watch(doc))
+    return known.text
+
+
+class _Conllu(NamedTuple):
+    text: str
+    shown: bytes
+    watch: Watch
+
+    def differs(self, doc: Doc) -> bool:
+        return _shown(doc) != self.shown
+
+
+def _shown(doc: Doc) -> bytes:
+    """What can change on a token without spoiling its parse, and makes the cached text stale."""
+    return doc.to_array(["LEMMA", "MORPH", "POS"]).tobytes()
 
 
 def _write_conllu(trees: DocTrees) -> str:

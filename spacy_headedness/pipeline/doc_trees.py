@@ -22,7 +22,7 @@ from ..trees.labels import EMPTY_TAG, WRAPPER, category
 from ..trees.non_words import sentence_ids
 from ..trees.spines import compose_relations
 from ..trees.tree import Tree
-from .storage import DocCache, Parse, cache_of, read_arcs, read_trees
+from .storage import DocCache, Parse, arcs_of, cache_of, forest_of
 
 
 def trees_in(tokens: Doc | Span) -> "DocTrees":
@@ -69,7 +69,7 @@ class DocTrees:
 
     @cached_property
     def grove(self) -> Grove:
-        forest = read_trees(self.parses) if self._forest is None else self._forest
+        forest = forest_of(self.parses) if self._forest is None else self._forest
         tokens = list(map(self.doc.__getitem__, self.tokens))
         starts = {token.idx for token in tokens}
         spaces = [token.idx + len(token) not in starts for token in tokens]
@@ -101,6 +101,13 @@ class DocTrees:
                 chains.setdefault(extent, []).append(node)
         return chains
 
+    @cached_property
+    def phrases(self) -> list[int]:
+        """In preorder, and only those that a parser made."""
+        is_leaf = self.bare.shape.is_leaf
+        nodes = (node for chain in self.chains.values() for node in chain)
+        return [node for node in nodes if not is_leaf[node] and self.is_parsed(node)]
+
     def words_in(self, span: Span) -> tuple[int, int]:
         return bisect_left(self.tokens, span.start), bisect_left(self.tokens, span.end)
 
@@ -118,7 +125,7 @@ class DocTrees:
 
     def is_parsed(self, node: int) -> bool:
         """Whether the node is a parser's, and not part of a flat stand-in."""
-        return self.parses[self.bare.shape.tree[node]].is_parsed
+        return self.parses[int(self.bare.shape.tree[node])].is_parsed
 
     def constituent(self, span: Span) -> int | None:
         """The node over just the span's words, whatever whitespace is at its edges.
@@ -164,16 +171,16 @@ def read_aligned(parses: Sequence[Parse]) -> tuple[Sequence[Parse], Forest]:
     A Doc may have tokens for leaves that count as no words, such as `(ID 12)`: one that was
     saved when they still did, or one whose parser predicts such tags.
     """
-    forest = read_trees(parses)
-    tokens = sum(parse.end - parse.start - len(parse.skipped) for parse in parses if parse.tree)
+    forest = forest_of(parses)
+    tokens = sum(parse.word_count for parse in parses if parse.tree)
     if has_words(forest)[forest.shape.leaves].sum() == tokens:
         return parses, forest
     aligned = [_skip_non_words(parse) if parse.tree else parse for parse in parses]
-    return aligned, read_trees(aligned)
+    return aligned, forest_of(aligned)
 
 
 def _skip_non_words(parse: Parse) -> Parse:
-    forest, tokens = read_trees([parse]), parse.leaf_tokens
+    forest, tokens = forest_of([parse]), parse.leaf_tokens
     is_word = has_words(forest)[forest.shape.leaves]
     if is_word.sum() == len(tokens):
         return parse
@@ -190,7 +197,7 @@ def _stored_arcs(parses: Sequence[Parse], forest: Forest) -> Arcs | None:
     if not any(parse.governors for parse in parses):
         return None
     bare = Grove(forest).bare
-    if (arcs := read_arcs(parses, bare)) is not None and (
+    if (arcs := arcs_of(parses, bare)) is not None and (
         arcs.upos is not None or not any(parse.upos for parse in parses)
     ):
         return arcs

@@ -12,7 +12,7 @@ from .dependencies import dependencies_by_token, doc_conllu
 from .doc_trees import DocTrees, trees_in
 from .shared_list import SharedList
 
-# A list this short is made anew for each reader, which costs little and shares nothing.
+# Each reader of a list this short gets a copy, which costs next to nothing.
 _SHORT = 64
 
 
@@ -35,7 +35,10 @@ def conllu(doc: Doc) -> str:
 
 def constituent_spans(doc: Doc) -> list[Span]:
     """Every phrase as a Span with its category as label, in preorder."""
-    return _listed(doc, _constituent_spans)
+    trees = trees_in(doc)
+    # Spans can be relabelled, so a few are made anew for each reader.
+    is_short = len(trees.phrases) <= _SHORT
+    return _constituent_spans(trees) if is_short else _listed(doc, _constituent_spans)
 
 
 def head_token(span: Span) -> Token | None:
@@ -108,12 +111,9 @@ def _listed(doc: Doc, make: Callable[[DocTrees], list[Any]]) -> list[Any]:
     """Share a long list between its readers, until one of them changes it."""
     trees = trees_in(doc)
     known = trees.answers.get(make.__name__)
-    if isinstance(known, SharedList) and known.is_intact:
-        return known
-    items = make(trees)
-    if len(items) > _SHORT:
-        items = trees.answers[make.__name__] = SharedList(items)
-    return items
+    if not isinstance(known, SharedList) or not known.is_intact:
+        known = trees.answers[make.__name__] = SharedList(make(trees))
+    return known if len(known) > _SHORT else list(known)
 
 
 def _headed_trees(trees: DocTrees) -> list[Tree | None]:
@@ -127,6 +127,4 @@ def _binarized_trees(trees: DocTrees) -> list[Tree | None]:
 
 
 def _constituent_spans(trees: DocTrees) -> list[Span]:
-    is_leaf = trees.bare.shape.is_leaf
-    nodes = (node for chain in trees.chains.values() for node in chain)
-    return [trees.span(node) for node in nodes if not is_leaf[node] and trees.is_parsed(node)]
+    return list(map(trees.span, trees.phrases))

@@ -18,7 +18,7 @@ from ..treebanks.gold import Gold
 from ..trees.bare import make_bare
 from ..trees.forest import Forest
 from .corpus import gold_from_docs, parses_with_trees, without_answers
-from .storage import has_parse, parses_in, read_trees
+from .storage import forest_of, has_parse, parses_in
 
 
 class LearningPipe(TrainablePipe):  # type: ignore[misc]
@@ -118,7 +118,7 @@ def model_over_docs(finder: Finder) -> AnyModel:
 
 
 def _read_docs(model: AnyModel, docs: Sequence[Doc], is_train: bool) -> tuple[Forest, Backprop]:
-    trees = read_trees([parse for doc in docs for parse in parses_with_trees(doc)])
+    trees = forest_of([parse for doc in docs for parse in parses_with_trees(doc)])
     return model.attrs["finder"].translate(make_bare(trees)), lambda gradient: []
 
 

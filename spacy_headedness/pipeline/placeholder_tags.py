@@ -29,7 +29,7 @@ def without_placeholders(tags: list[str]) -> list[str]:
 
 def fill_placeholders(forest: Forest, get_tags: Callable[[], Sequence[str]]) -> Forest:
     """Put in the Doc's own tags, one for each word, where it has them."""
-    if _ANY.isdisjoint(forest.labels):
+    if not _may_have_placeholders(forest):
         return forest
     leaves = np.flatnonzero(has_words(forest) & forest.shape.is_leaf)
     given = forest.node_labels[leaves].tolist()
@@ -40,3 +40,14 @@ def fill_placeholders(forest: Forest, get_tags: Callable[[], Sequence[str]]) -> 
     label = ids[forest.label]
     label[leaves] = ids[len(forest.labels) :]
     return replace(forest, labels=labels, label=label)
+
+
+def _may_have_placeholders(forest: Forest) -> bool:
+    """A possessive's `POS` among real tags must not cost a look at every token of the batch."""
+    if not PLACEHOLDER_TAGS.isdisjoint(forest.labels):
+        return True
+    if _IF_ALONE.isdisjoint(forest.labels):
+        return False
+    is_word = has_words(forest) & forest.shape.is_leaf
+    is_real = is_word & ~forest.where_label((_IF_ALONE | {"HYPH"}).__contains__)
+    return not np.logical_or.reduceat(is_real, forest.shape.roots).all()

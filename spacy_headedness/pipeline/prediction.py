@@ -57,7 +57,7 @@ def predict(
         parses = [next(answers) if _is_asked(parse) else parse for parse in given]
         if finder.scheme is not None:
             parses = [x if x.is_parsed else _without_upos(x) for x in parses]
-        words = sum(len(parse.leaf_tokens) for parse in parses if _is_asked(parse))
+        words = sum(parse.word_count for parse in parses if _is_asked(parse))
         # A copy, so that a Doc does not keep its batch's rows alive.
         own = claims[first_word : first_word + words].copy()
         first_word += words
@@ -74,11 +74,11 @@ def _is_asked(parse: Parse) -> bool:
     return bool(parse.tree) and parse.is_parsed
 
 
-def _read_parses(doc: Doc) -> list[Parse] | None:
+def _read_parses(doc: Doc) -> Sequence[Parse] | None:
     if BENEPAR_KEY in doc.user_data:
         return parses_from_benepar(doc)
     try:
-        return list(parses_in(doc))
+        return parses_in(doc)
     except NoParse:
         # `spacy evaluate` builds its Docs from text, whatever the config's reader. They have
         # no trees, so `score` runs the pipe on the reference trees instead.

@@ -12,7 +12,8 @@ keeps it from being overwritten, and says where it came from, which helps to cho
 import zlib
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from spacy.tokens import Doc
@@ -28,7 +29,7 @@ _NAME = "spacy_headedness"
 Key = tuple[str, str, int, None]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Parse:
     """What is known about `doc[start:end]`."""
 
@@ -46,6 +47,12 @@ class Parse:
     relations: Sequence[str] = ()
     upos: Sequence[str] = ()
     """The universal tags, where a scheme chose them."""
+    checksum: int | None = None
+    """Of the tokens' texts. Storing works it out where it is not known yet."""
+
+    @property
+    def word_count(self) -> int:
+        return self.end - self.start - len(self.skipped)
 
     @property
     def leaf_tokens(self) -> list[int]:
@@ -56,7 +63,11 @@ class Parse:
         return [self.start + i for i in range(self.end - self.start) if i not in skipped]
 
 
-_STORED = ("tree", "skipped", "is_parsed", "probabilities", "governors", "relations", "upos")
+_STORED = (
+    *("tree", "skipped", "is_parsed", "checksum"),
+    *("probabilities", "governors", "relations", "upos"),
+)
+_stored_values = attrgetter(*_STORED)
 
 
 def record_keys(doc: Doc) -> list[Key]:
@@ -64,17 +75,22 @@ def record_keys(doc: Doc) -> list[Key]:
     return [key for key in keys if key[0] == "._." and key[1].partition(".")[0] == _NAME]
 
 
+def with_checksum(doc: Doc, parse: Parse) -> Parse:
+    if parse.checksum is not None:
+        return parse
+    return replace(parse, checksum=checksum_of([t.text for t in doc[parse.start : parse.end]]))
+
+
 def make_records(doc: Doc, parses: Sequence[Parse]) -> dict[Key, Record]:
-    texts = [token.text for token in doc]
-    source = _checksum([parse.tree for parse in parses] + texts)
+    """Take parses that have their checksums."""
+    source = checksum_of([f"{parse.checksum}{parse.tree}" for parse in parses])
     records: dict[Key, Record] = {}
     for parse in parses:
         offset = doc[parse.start].idx
         records["._.", f"{_NAME}.{source}.{offset}", offset, None] = Record(
-            {name: getattr(parse, name) for name in _STORED},
+            zip(_STORED, _stored_values(parse), strict=True),
             version=FORMAT_VERSION,
             tokens=parse.end - parse.start,
-            checksum=_checksum(texts[parse.start : parse.end]),
             source=source,
             offset=offset,
         )
@@ -126,7 +142,7 @@ def _fitting(doc: Doc, keys: Sequence[Key]) -> dict[int, list[_Candidate]]:
             continue
         check_format_version(record.get("version"), FORMAT_VERSION, "The parse on this Doc")
         end = start + record["tokens"]
-        if end <= len(doc) and record["checksum"] == _checksum(texts[start:end]):
+        if end <= len(doc) and record["checksum"] == checksum_of(texts[start:end]):
             parse = Parse(start, end, **{name: record[name] for name in _STORED if name in record})
             piece = (record["source"], key[2] - record["offset"]) if "source" in record else None
             by_start.setdefault(start, []).append(_Candidate(parse, piece))
@@ -144,5 +160,5 @@ def _agreement(doc: Doc, parse: Parse) -> int:
     )
 
 
-def _checksum(texts: Sequence[str]) -> int:
+def checksum_of(texts: Sequence[str]) -> int:
     return zlib.crc32("\0".join(texts).encode(errors="surrogatepass"))

@@ -1,13 +1,13 @@
 """Put parses on a Doc, and find them again. A Doc's records are read once, and remembered."""
 
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
-from spacy.attrs import ORTH
+from numpy.typing import NDArray
 from spacy.tokens import Doc
 
 from ..errors import HeadednessError
@@ -15,7 +15,7 @@ from ..trees.arcs import Arcs
 from ..trees.arrays import Groups, Ints, string_array
 from ..trees.brackets import read_brackets, write_brackets
 from ..trees.forest import Forest
-from .records import Key, make_records, read_records, record_keys
+from .records import Key, make_records, read_records, record_keys, with_checksum
 from .records import Parse as Parse
 from .registration import register_extensions
 from .watch import Watch
@@ -38,41 +38,53 @@ class NoParse(HeadednessError):
 class DocCache:
     """A Doc's parses and what was worked out from them, until the tokens or records change."""
 
-    def __init__(self, doc: Doc, keys: Sequence[Key], parses: Sequence[Parse]):
+    __slots__ = ("_is_whole", "_orths", "_records", "_watch", "answers", "claims", "parses")
+
+    def __init__(self, doc: Doc, records: dict[Key, Any], parses: Sequence[Parse]):
         self.parses = parses
         self.claims: Ints | None = None
         """The anchor rule's rows for all words, where the pipe has left them."""
         self.answers: dict[str, Any] = {}
-        self.watch = Watch(doc, partial(_look, keys))
-        self._starts = [parse.start for parse in parses]
         self._is_whole = sum(parse.end - parse.start for parse in parses) == len(doc)
+        self._orths = _orths(doc)
+        self._records = {key: dict(x) if isinstance(x, dict) else x for key, x in records.items()}
+        self._watch = Watch(doc)
         # `user_data` would be saved and copied, and a weak dictionary would keep a Doc alive
         # through its cached Spans. `doc.spans` is a plain object that lives as long as its Doc.
         vars(doc.spans)[_CACHE] = self
 
-    def parse_at(self, doc: Doc, token: int) -> Parse:
-        number = bisect_right(self._starts, token) - 1
-        if number < 0 or token >= self.parses[number].end:
-            raise HeadednessError(
-                f"Token {token} ({doc[token].text!r}) no longer fits the Doc's constituency parse: "
-                "its sentence was retokenized, cut or added after parsing. Retokenize before the "
-                "parser runs, or parse the Doc again."
-            )
-        return self.parses[number]
+    def is_stale(self, doc: Doc) -> bool:
+        # One record shows at once whether the user data was cleared or replaced.
+        first: Any = next(iter(self._records.items()), None)
+        if first is not None and first not in doc.user_data.items():
+            return True
+        return self._watch.has_changed(doc, self._differs)
 
     def require(self, doc: Doc, start: int, end: int) -> None:
         """Refuse tokens that no parse covers."""
         while not self._is_whole and start < end:
-            start = self.parse_at(doc, start).end
+            number = bisect_right(self.parses, start, key=attrgetter("start")) - 1
+            if number < 0 or start >= self.parses[number].end:
+                raise HeadednessError(
+                    f"Token {start} ({doc[start].text!r}) no longer fits the Doc's constituency "
+                    "parse: its sentence was retokenized, cut or added after parsing. Retokenize "
+                    "before the parser runs, or parse the Doc again."
+                )
+            start = self.parses[number].end
+
+    def _differs(self, doc: Doc) -> bool:
+        has_records = self._records.items() <= doc.user_data.items()
+        return not has_records or _orths(doc) != self._orths
 
 
 def cache_of(doc: Doc) -> DocCache:
     cache: DocCache | None = vars(doc.spans).get(_CACHE)
-    if cache is not None and not cache.watch.has_changed(doc):
+    if cache is not None and not cache.is_stale(doc):
         return cache
     if not (keys := record_keys(doc)) and len(doc):
         raise NoParse(NO_PARSE)
-    return DocCache(doc, keys, read_records(doc, keys))
+    user_data: dict[Any, Any] = doc.user_data
+    return DocCache(doc, {key: user_data[key] for key in keys}, read_records(doc, keys))
 
 
 def store(doc: Doc, parses: Sequence[Parse], claims: Ints | None = None) -> None:
@@ -83,25 +95,24 @@ def store(doc: Doc, parses: Sequence[Parse], claims: Ints | None = None) -> None
     user_data.pop(BENEPAR_KEY, None)
     for key in record_keys(doc):
         del user_data[key]
+    parses = [with_checksum(doc, parse) for parse in parses]
     records = make_records(doc, parses)
     user_data.update(records)
-    DocCache(doc, list(records), list(parses)).claims = claims
+    DocCache(doc, records, parses).claims = claims
 
 
 def has_parse(doc: Doc) -> bool:
     return not len(doc) or bool(record_keys(doc))
 
 
-def parses_in(doc: Doc, start: int = 0, end: int | None = None) -> Iterator[Parse]:
-    """The parses that overlap these tokens."""
+def parses_in(doc: Doc) -> Sequence[Parse]:
+    """The Doc's parses in order. They must cover all its tokens."""
     cache = cache_of(doc)
-    while start < (len(doc) if end is None else end):
-        parse = cache.parse_at(doc, start)
-        yield parse
-        start = parse.end
+    cache.require(doc, 0, len(doc))
+    return cache.parses
 
 
-def read_trees(parses: Sequence[Parse]) -> Forest:
+def forest_of(parses: Sequence[Parse]) -> Forest:
     """The trees of parses that have one, with their heads and probabilities."""
     forest = read_brackets("".join(parse.tree for parse in parses))
     probabilities = [value for parse in parses for value in parse.probabilities]
@@ -110,7 +121,7 @@ def read_trees(parses: Sequence[Parse]) -> Forest:
     return replace(forest, probability=np.array(probabilities, np.float32))
 
 
-def read_arcs(parses: Sequence[Parse], bare: Forest) -> Arcs | None:
+def arcs_of(parses: Sequence[Parse], bare: Forest) -> Arcs | None:
     """The learned arcs, if every parse has them."""
     governors = [governor for parse in parses for governor in parse.governors]
     if len(governors) != len(bare.shape.leaves):
@@ -128,21 +139,23 @@ def with_trees(
     nothing: Sequence[Sequence[Any]] = [()] * len(parses)
     probabilities = governors = relations = upos = nothing
     if not np.isnan(forest.probability).all():
-        probabilities = Groups(np.bincount(forest.shape.tree)).split(forest.probability.tolist())
+        probabilities = _split(forest.probability, Groups(np.bincount(forest.shape.tree)))
     if arcs is not None:
         bare, found = arcs
-        by_sentence = bare.shape.sentences.split
-        governors = by_sentence(found.in_sentences(bare).tolist())
-        relations = by_sentence(found.relation.tolist())
-        upos = nothing if found.upos is None else by_sentence(found.upos.tolist())
-    columns = (parses, write_brackets(forest), probabilities, governors, relations, upos)
+        governors = _split(found.in_sentences(bare), bare.shape.sentences)
+        relations = _split(found.relation, bare.shape.sentences)
+        upos = nothing if found.upos is None else _split(found.upos, bare.shape.sentences)
+    findings = zip(probabilities, governors, relations, upos, strict=True)
     return [
-        Parse(old.start, old.end, tree, old.skipped, old.is_parsed, *findings)
-        for old, tree, *findings in zip(*columns, strict=True)
+        Parse(old.start, old.end, tree, old.skipped, old.is_parsed, *found, old.checksum)
+        for old, tree, found in zip(parses, write_brackets(forest), findings, strict=True)
     ]
 
 
-def _look(keys: Sequence[Key], doc: Doc) -> object:
-    user_data: dict[Any, Any] = doc.user_data
-    records = [user_data.get(key) for key in keys]
-    return doc.to_array(ORTH).tobytes(), [dict(x) if isinstance(x, dict) else x for x in records]
+def _orths(doc: Doc) -> bytes:
+    return doc.to_array("ORTH").tobytes()
+
+
+def _split(values: NDArray[Any], groups: Groups) -> list[tuple[Any, ...]]:
+    """Tuples of plain values, which the garbage collector stops visiting, unlike lists."""
+    return list(map(tuple, groups.split(values.tolist())))

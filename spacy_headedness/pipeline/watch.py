@@ -15,26 +15,27 @@ from time import perf_counter
 from spacy.tokens import Doc
 
 # A small part of what a merge and a split take, as `benchmarks/pipeline.py` shows.
-_SECONDS_PER_TOKEN = 20e-9
+SECONDS_PER_TOKEN = 20e-9
 # Looks in reserve, for quicker changes such as setting one lemma between two look-ups.
 _RESERVE = 32.0
 
 
 class Watch:
-    def __init__(self, doc: Doc, look: Callable[[Doc], object]):
-        self._look = look
+    __slots__ = ("_last_asked", "_length", "_looks_paid")
+
+    def __init__(self, doc: Doc):
         self._length = len(doc)
-        self._seen = look(doc)
         self._looks_paid = _RESERVE
         self._last_asked = perf_counter()
 
-    def has_changed(self, doc: Doc) -> bool:
+    def has_changed(self, doc: Doc, look: Callable[[Doc], bool]) -> bool:
+        """`look` goes over every token, and says whether any differs."""
         if len(doc) != self._length:
             return True
-        earned = (perf_counter() - self._last_asked) / (_SECONDS_PER_TOKEN * (self._length + 1))
+        earned = (perf_counter() - self._last_asked) / (SECONDS_PER_TOKEN * (self._length + 1))
         self._looks_paid = min(self._looks_paid + earned, _RESERVE)
         if self._looks_paid >= 1:
-            if self._look(doc) != self._seen:
+            if look(doc):
                 return True
             self._looks_paid -= 1
         self._last_asked = perf_counter()

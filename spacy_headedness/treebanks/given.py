@@ -1,31 +1,14 @@
 """Trees that a program hands over: bracket text, NLTK's, ours, or any that print as brackets."""
 
-import re
 from collections.abc import Iterable, Iterator
-from functools import reduce
-from itertools import compress
-from operator import or_
 from typing import Any
 
 from ..errors import HeadednessError
-from ..trees import families
 from ..trees.tree import Tree, nltk_to_brackets
 from .batches import RawTree
 from .cutting import cut_trees
 from .decoding import decode_blocks
-
-_LEAF = re.compile(r"\(([^\s()]+) ([^\s()]+)\)")
-# What stands around the leaves, each of which is reduced to a line break.
-_PHRASES = re.compile(r"(?:(?:\([^\s()]* ?)*\n(?: ?\))* ?)+")
-_NOT_BRACKETS = bytes(set(range(256)) - set(b"()"))
-_PARENTHESES_TO_SPACES = str.maketrans("()", "  ")
-# Head marks, the numbered words of discontinuous trees, and OntoNotes' slashed full stops.
-_SPECIAL = re.compile(r"=H|\d=| /")
-# What a leaf is can depend on its tree, where that has labels of these kinds.
-_SPECIAL_LABELS = families.HISTORICAL | families.NOTE
-_SPECIAL_TAGS = _SPECIAL_LABELS | families.PHRASE | families.MARKUP | families.ID
-# Past this size, the general reader is as quick. It also enforces the limits.
-_MAX_PLAIN_CHARACTERS = 5000
+from .one_liners import plain_leaves
 
 
 def is_one_source(trees: Any) -> bool:
@@ -63,39 +46,3 @@ def cut_given(tree: Any, source: str) -> list[RawTree]:
         shown = data[:40].decode(errors="ignore")
         raise HeadednessError(f"{shown!r} is not a tree. Give brackets: (NP (NN tea)).", source)
     return found
-
-
-def plain_leaves(text: str) -> tuple[list[str], list[str]] | None:
-    """The tags and escaped words, if the text is one line with one tree and nothing special.
-
-    The general reader works on arrays, whose fixed costs are ten times this for one tree.
-
-    >>> plain_leaves("(NP (JJ green) (NN tea))"), plain_leaves("(NP (JJ green) tea)")
-    ((['JJ', 'NN'], ['green', 'tea']), None)
-    """
-    text = text.strip(" \n")
-    if len(text) > _MAX_PLAIN_CHARACTERS or not text.isprintable() or _SPECIAL.search(text):
-        return None
-    pieces = _LEAF.split(text)
-    phrases, tags, words = "\n".join(pieces[::3]), pieces[1::3], pieces[2::3]
-    if not _PHRASES.fullmatch(phrases) or not _is_one_bracket(text):
-        return None
-    labels = phrases.translate(_PARENTHESES_TO_SPACES).split()
-    tag_kinds = _kinds_among(tags)
-    if tag_kinds & _SPECIAL_TAGS or _kinds_among(labels) & _SPECIAL_LABELS:
-        return None
-    if tag_kinds & families.EMPTY:
-        is_word = [not families.kinds_of(tag) & families.EMPTY for tag in tags]
-        tags, words = list(compress(tags, is_word)), list(compress(words, is_word))
-    return (tags, words) if words else None
-
-
-def _is_one_bracket(text: str) -> bool:
-    inside = text.encode().translate(None, _NOT_BRACKETS)[1:-1]
-    while b"()" in inside:
-        inside = inside.replace(b"()", b"")
-    return not inside
-
-
-def _kinds_among(labels: list[str]) -> int:
-    return reduce(or_, map(families.kinds_of, labels), 0)

@@ -28,10 +28,11 @@ def guess_spaces(words: Sequence[str]) -> list[bool]:
 
 def is_unspaced(words: Sequence[str]) -> bool:
     """Whether most words are in a script without spaces, as Chinese is."""
-    if "".join(words).isascii():
+    text = "".join(words)
+    if text.isascii() or not _UNSPACED_SCRIPT.search(text):
         return False
     unspaced = sum(bool(_UNSPACED_SCRIPT.search(word)) for word in words)
-    return unspaced > 0 and 2 * unspaced >= sum(
+    return 2 * unspaced >= sum(
         word.isalpha() or bool(_UNSPACED_SCRIPT.search(word)) for word in words
     )
 
