@@ -16,6 +16,13 @@ def test_writing_gives_back_what_was_read(trees):
     assert write_brackets(read_brackets("\n".join(trees))) == trees
 
 
+def test_words_that_share_a_slot_stay_apart():
+    words = [*map(str, range(3000)), "\0" * 8, "ninebytes"] * 2
+    forest = read_brackets("".join(f"(NN {word})" for word in words))
+    assert forest.token_words.tolist() == words
+    assert sorted(forest.words) == sorted(set(words))
+
+
 def test_marks_are_fields_and_not_part_of_labels():
     tree = Tree.from_brackets("(NP-SBJ=2 (@NP=H (@ x) (NN=H cat-LRB-s)) (. .))")
     group = tree.head_child

@@ -103,30 +103,29 @@ def write_brackets(forest: Forest, *, heads: bool = True) -> list[str]:
     shape, count = forest.shape, len(forest.labels)
     if not len(shape):
         return []
-    openings = string_array(
-        [
-            f"({before}{label}{after} "
-            for after in ("", HEAD_MARK)
-            for before in ("", INTERMEDIATE_MARK)
-            for label in forest.labels
-        ]
-    )
+    openings = [
+        f"({before}{label}{after} "
+        for after in ("", HEAD_MARK)
+        for before in ("", INTERMEDIATE_MARK)
+        for label in forest.labels
+    ]
     opening = forest.label + count * forest.is_intermediate
     if heads:
         opening += 2 * count * forest.is_head
     leaves = shape.leaves
     next_depth = np.append(shape.depth, 0)[leaves + 1]
     closing = 2 * (shape.depth[leaves] - next_depth + 1) + (next_depth == 0)
-    closings = np.empty(closing.max() + 1, object)
+    closings = [""] * (closing.max() + 1)
     for code in np.flatnonzero(np.bincount(closing)).tolist():
         closings[code] = ")" * (code // 2) + " \n"[code % 2]
 
     slots = np.arange(len(shape)) + 2 * shape.token_start[:-1]
-    pieces = np.empty(len(shape) + 2 * len(leaves), object)
-    pieces[slots] = openings[opening]
-    pieces[slots[leaves] + 1] = forest.token_words
-    pieces[slots[leaves] + 2] = closings[closing]
-    return "".join(pieces.tolist()).replace(LEMMA_SEPARATOR, " ").split("\n")[:-1]
+    pieces = np.empty(len(shape) + 2 * len(leaves), np.intp)
+    pieces[slots] = opening
+    pieces[slots[leaves] + 1] = len(openings) + forest.word[leaves]
+    pieces[slots[leaves] + 2] = len(openings) + len(forest.words) + closing
+    texts = string_array([*openings, *forest.words, *closings])
+    return "".join(texts[pieces].tolist()).replace(LEMMA_SEPARATOR, " ").split("\n")[:-1]
 
 
 def _split_marks(
