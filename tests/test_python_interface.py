@@ -59,6 +59,7 @@ def test_a_finder_takes_any_kind_of_tree(finder):
         ([CAT, CAT, "(S (NP tea"], r"trees\[2\]"),
         ([CAT, "(S (NN=H a) (NN=H b))"], r"trees\[1\].*several children"),
         (["tea"], "tea"),
+        ([CAT, "\n"], r"trees\[1\].*holds no tree"),
     ],
 )
 def test_bad_trees_are_named(finder, trees, cause):
@@ -156,6 +157,26 @@ def test_lexicalized_brackets(finder):
     assert "(NN=H tea)" in tree.to_brackets(heads=True, lexicalized=True)
     arrows = finder("(NP (SYM >>))").to_brackets(lexicalized=True)
     assert len(list(Tree.from_brackets(arrows).debinarize().subtrees())) == 2
+
+
+@pytest.mark.parametrize(
+    ("text", "head"),
+    [("(NP (DT the) (NNP=H New York))", "New_York"), ("(sn (ncfp000=H gatas gata))", "gatas")],
+)
+def test_a_head_word_is_one_piece_of_its_label(text, head):
+    tree = Tree.from_brackets(text)
+    again = Tree.from_brackets(tree.to_brackets(lexicalized=True))
+    assert again.label == f"{tree.label}[{head}/{tree.head_leaf.label}]"
+    assert again.words == tree.words == tree.to_nltk().leaves()
+
+
+def test_wrong_ways_in_name_the_right_one(save):
+    with pytest.raises(TypeError, match="from_brackets"):
+        Tree(CAT)
+    with pytest.raises(HeadednessError, match="discontinuous"):
+        Tree.from_brackets("(S (VP (VB 0=Look) (RP 2=up)) (NP (PRP 1=it)))")
+    with save(CAT).open() as file, pytest.raises(HeadednessError, match="takes a path"):
+        read_trees(file)
 
 
 def test_reading_options_and_errors_name_keywords(save):

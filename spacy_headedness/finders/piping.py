@@ -63,7 +63,9 @@ def _cut_one(tree: Any, name: str) -> tuple[str, int, bytes]:
         if isinstance(text, HeadednessError):
             raise text
         found.append((source, line, text))
-    if len(found) != 1:
+    if not found:
+        raise HeadednessError("holds no tree. Leave it out, or read files with read_trees.", name)
+    if len(found) > 1:
         problem = f"expected one tree, but found {len(found)}. Give finder.pipe a list of trees."
         raise HeadednessError(problem, name)
     return found[0]

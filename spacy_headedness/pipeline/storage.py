@@ -25,7 +25,7 @@ _CACHE = "_spacy_headedness"
 
 NO_PARSE = (
     "This Doc has no constituency parse. Add a parser before constituent_heads, as in "
-    "nlp.add_pipe('constituency_parser', config={'model': 'benepar_en3'}), or supply trees with "
+    "nlp.add_pipe('constituency_parser', config={'model': 'en_mini'}), or supply trees with "
     "spacy_headedness.doc_from_trees or attach_trees. To keep the parse of a Doc, use "
     "DocBin(store_user_data=True) and span.as_doc(copy_user_data=True)."
 )

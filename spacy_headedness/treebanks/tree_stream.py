@@ -30,11 +30,13 @@ def read_trees(
     A tree of markup alone, such as `( (CODE <TEXT>))`, is no sentence and is left out.
 
     path: `-` stands for standard input.
-    format: `brackets`, `sinica` or `conll2012`, if detection fails.
+    format: `brackets`, `corenlp`, `sinica` or `conll2012`, if detection fails.
     encoding: The text's encoding, if detection fails.
     split: One part of a known treebank, such as `ptb:train`.
     skip_bad: Whether to warn of a bad sentence and go on, instead of raising an error.
     """
+    if hasattr(path, "read"):
+        raise HeadednessError("read_trees takes a path and not an open file. Pass its name.")
     paths = [path] if isinstance(path, str | os.PathLike) else list(path)
     if isinstance(path, str) and path.lstrip().startswith("(") and not os.path.exists(path):
         raise HeadednessError("read_trees takes a path. Read brackets with Tree.from_brackets.")

@@ -78,6 +78,10 @@ def unescape(word: str) -> str:
     """
     for escaped, plain in _ESCAPES.items():
         word = word.replace(escaped, plain)
+    return without_lemma(word)
+
+
+def without_lemma(word: str) -> str:
     return _LEMMA.sub("", word) if LEMMA_SEPARATOR in word else word
 
 

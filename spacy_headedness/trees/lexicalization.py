@@ -7,7 +7,7 @@ import numpy as np
 
 from .arrays import follow, intern
 from .forest import Forest
-from .labels import CHAIN_JOINER
+from .labels import CHAIN_JOINER, without_lemma
 
 _HEAD_WORD = re.compile(r"(?<=.)\[.+/.+\]$")
 
@@ -23,8 +23,7 @@ def lexicalize(forest: Forest) -> Forest:
     is_leaf, leaf = forest.shape.is_leaf, follow(forest.head_child)
     phrases = np.flatnonzero(~is_leaf & is_leaf[leaf] & forest.where_label(bool))
     plain = [_HEAD_WORD.sub("", label) for label in forest.labels]
-    # Read back, a label with the joiner in it would pass for a unary chain.
-    words = [word.replace(CHAIN_JOINER, r"\>\>") for word in forest.words]
+    words = list(map(_fit_for_label, forest.words))
     heads = leaf[phrases]
     columns = forest.label[phrases].tolist(), forest.word[heads].tolist(), forest.node_labels[heads]
     names = [
@@ -34,3 +33,8 @@ def lexicalize(forest: Forest) -> Forest:
     label = ids[forest.label]
     label[phrases] = ids[len(forest.labels) :]
     return replace(forest, labels=labels, label=label)
+
+
+def _fit_for_label(word: str) -> str:
+    """Read back, a space would end the label, and the joiner would pass for a unary chain."""
+    return without_lemma(word).replace(" ", "_").replace(CHAIN_JOINER, r"\>\>")

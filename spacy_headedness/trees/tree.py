@@ -19,7 +19,7 @@ from .brackets import read_brackets, write_brackets
 from .delimiters import Delimiters
 from .forest import NO_WORD, Forest
 from .grove import Grove
-from .labels import escape
+from .labels import escape, without_lemma
 from .lexicalization import lexicalize
 from .order import Order
 
@@ -50,15 +50,23 @@ class Tree:
 
     def __init__(self, trees: Forest | Grove, node: int = 0):
         """Not for users, who call `from_brackets`, `from_nltk` or `read_trees`."""
-        self._grove = trees if isinstance(trees, Grove) else Grove(trees)
+        if not isinstance(trees, Grove):
+            if not isinstance(trees, Forest):
+                raise TypeError("Make a Tree with Tree.from_brackets or Tree.from_nltk.")
+            trees = Grove(trees)
+        self._grove = trees
         self._node = node
 
     @classmethod
     def from_brackets(cls, text: str) -> "Tree":
         """Read one tree. `=H` marks become heads, and `@` marks intermediate nodes."""
+        from ..treebanks.causes import find_misreads
+
         forest = read_brackets(text)
         if len(forest) != 1:
             raise HeadednessError(f"Expected the brackets of one tree, but found {len(forest)}.")
+        if misreads := find_misreads(forest):
+            raise HeadednessError(misreads[0], "<tree>")
         return cls(forest)
 
     @classmethod
@@ -228,6 +236,7 @@ class Tree:
         return grove.remember(("brackets", has_marks, lexicalized), write_all)[number]
 
     def to_nltk(self, *, heads: bool = False) -> "nltk.Tree":
+        """The words stay escaped, as NLTK's own reader leaves them."""
         import nltk
 
         forest, path = self._forest, [nltk.Tree("", [])]
@@ -237,7 +246,8 @@ class Tree:
             word = forest.word[node]
             label = "@" * int(forest.is_intermediate[node]) + forest.node_labels[node]
             label += "=H" * int(heads and depth > 0 and forest.is_head[node])
-            path[depth + 1 :] = [nltk.Tree(label, [] if word == NO_WORD else [forest.words[word]])]
+            leaves = [] if word == NO_WORD else [without_lemma(forest.words[word])]
+            path[depth + 1 :] = [nltk.Tree(label, leaves)]
             path[depth].append(path[-1])
         return path[0][0]
 
