@@ -48,6 +48,15 @@ def test_trees_over_another_segmentation(zh, segmenter):
     assert ["".join(child.words) for child in binary.children] == ["北京大学，", "欢迎你们……"]
 
 
+@pytest.mark.parametrize("mark", ["——", "－－－", "＿＿", "……"])
+def test_a_long_mark_may_be_cut_anywhere(zh, segmenter, mark):
+    for leaves in (f"(PU {mark})", "".join(f"(PU {piece})" for piece in mark)):
+        doc = segmenter(f"猫{mark}来了")
+        doc = zh(attach_trees(doc, f"(IP (NP (NN 猫)) {leaves} (VP (VV 来) (AS 了)))"))
+        assert doc._.headed_trees[0].words == [token.text for token in doc]
+        assert "来" in doc[:]._.head_token.text
+
+
 def test_a_merged_token_keeps_its_phrases_head(zh):
     doc = zh(attach_trees(Doc(zh.vocab, ["他", "不是", "大学生", "。"], [False] * 4), TREES[0]))
     assert [token.tag_ for token in doc] == ["PN", "VC", "NN", "PU"]

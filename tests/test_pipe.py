@@ -133,6 +133,11 @@ def test_attach_trees_splits_and_merges_leaves(nlp):
     assert doc[1:5]._.head_token.text == "cats"
 
 
+def test_attach_trees_over_a_leaf_that_is_cut_at_its_underscore(nlp):
+    doc = attach_trees(Doc(nlp.vocab, ["my", "_", "file"]), "(NP (NN my_file))")
+    assert [token.tag_ for token in doc] == ["NN"] * 3
+
+
 @pytest.mark.parametrize(
     ("words", "trees", "cause"),
     [

@@ -10,7 +10,7 @@ phrases that are left without a word go.
 
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import accumulate, zip_longest
 
@@ -18,7 +18,7 @@ import numpy as np
 from spacy.tokens import Doc, Token
 
 from ..errors import HeadednessError
-from ..treebanks.characters import overlaps, spelling
+from ..treebanks.characters import full_spelling, overlaps, spelling
 from ..treebanks.spacing import is_unspaced
 from ..trees.arrays import Bools, Ints, intern, sums_before
 from ..trees.bare import has_words, make_bare_with_nodes
@@ -55,15 +55,18 @@ def fit_leaves(forest: Forest, doc: Doc, tokens: Sequence[Token]) -> Forest:
 
 def _overlapped_words(words: list[str], doc: Doc, tokens: Sequence[Token]) -> list[list[int]]:
     """For each token, the words of the trees that it shares characters with."""
-    ours = [spelling(token.text) for token in tokens]
-    present = list(_words_in_text(words, "".join(ours)))
-    theirs = [spelling(words[word]) for word in present]
-    text, other = "".join(ours), "".join(theirs)
-    if text == other:
-        return [[present[i] for i in found] for found in overlaps(ours, theirs)]
-    same = next(i for i, (a, b) in enumerate(zip_longest(text, other)) if a != b)
-    token, word = (bisect_right(list(accumulate(map(len, x))), same) for x in (ours, theirs))
-    found = f"the trees have {words[present[word]]!r}" if word < len(present) else "the trees end"
+    mismatches = []
+    # The first takes `--` for `—`. The second lets a tokenizer cut `——` or `a_b` into pieces.
+    for spell in (spelling, full_spelling):
+        ours = [spell(token.text) for token in tokens]
+        present = list(_words_in_text(words, "".join(ours), spell))
+        theirs = [spell(words[word]) for word in present]
+        if "".join(ours) == "".join(theirs) and all(ours) and all(theirs):
+            return [[present[i] for i in found] for found in overlaps(ours, theirs)]
+        token, word = _first_difference(ours, theirs)
+        mismatches.append((token, [*present, len(words)][word]))
+    token, word = max(mismatches)
+    found = f"the trees have {words[word]!r}" if word < len(words) else "the trees end"
     place = (
         f"At token {tokens[token].i} ({tokens[token].text!r})"
         if token < len(tokens)
@@ -72,13 +75,21 @@ def _overlapped_words(words: list[str], doc: Doc, tokens: Sequence[Token]) -> li
     raise HeadednessError(f"{place} {found}. The trees must cover the Doc's text, in order.")
 
 
-def _words_in_text(words: list[str], text: str) -> Iterator[int]:
+def _first_difference(ours: list[str], theirs: list[str]) -> tuple[int, int]:
+    """The piece of each side in which their texts part."""
+    pairs = enumerate(zip_longest("".join(ours), "".join(theirs)))
+    same = next((place for place, (a, b) in pairs if a != b), 0)
+    token, word = (bisect_right(list(accumulate(map(len, x))), same) for x in (ours, theirs))
+    return token, word
+
+
+def _words_in_text(words: list[str], text: str, spell: Callable[[str], str]) -> Iterator[int]:
     """Leave out the second full stop that Penn tokenizers add after a final `U.S.`."""
     position = 0
     for number, word in enumerate(words):
         follows_stop = text.endswith(".", 0, position) and not text.startswith(".", position)
         if not is_invisible(word) and not (word == "." and follows_stop):
-            position += len(spelling(word))
+            position += len(spell(word))
             yield number
 
 

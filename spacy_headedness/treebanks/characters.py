@@ -24,10 +24,14 @@ def spelling(word: str) -> str:
     >>> spelling("à_peu_près"), spelling("``"), spelling("-LSB-")
     ('àpeuprès', '"', '(')
     """
+    return re.sub("-+", "-", full_spelling(word).replace("_", "")) or "_"
+
+
+def full_spelling(word: str) -> str:
+    """As `spelling` with every dash and underscore kept, so that a word is the sum of its parts."""
     word = word[1:] if word in SLASHED_MARKS else word
     text = unicodedata.normalize("NFKC", _DOUBLE_QUOTES.sub('"', unescape(word)))
-    text = "".join(c for c in text.translate(_VARIANTS) if not is_invisible(c))
-    return re.sub("-+", "-", text.replace("_", "")) or "_"
+    return "".join(c for c in text.translate(_VARIANTS) if not is_invisible(c))
 
 
 def overlaps(these: Sequence[str], those: Sequence[str]) -> list[range]:
