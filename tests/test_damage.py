@@ -1,6 +1,7 @@
 """A broken tree is named, and harms no other."""
 
 import re
+import textwrap
 
 import pytest
 from hypothesis import given, settings
@@ -119,6 +120,37 @@ def test_wrappers_show_what_the_lines_do_not(wrapper):
     first, second, good = wrapper.format(SAT), wrapper.format(ATE), f"(TOP {OWLS})"
     assert read(f"{first[:-1]}\n    {second})\n") == [1, 2]
     assert read(f"{first[:-1]} {second}) {good}") == [1, 1, good]
+
+
+@pytest.mark.parametrize("wrapper", WRAPPERS[1:])
+def test_wrapped_trees_that_cancel_on_one_line(wrapper):
+    assert read(f"{wrapper.format(SAT)[:-1]} {wrapper.format(ATE)})") == [1, 1]
+
+
+@pytest.mark.parametrize(
+    "tree",
+    [
+        f"( (S (NP (PRP We)) (VP (VBD said) ( {ATE})) (. .)))",
+        f"(DOC (ROOT {SAT}) (ROOT {ATE}))",
+        f"(ROOT (ROOT {SAT}))",
+    ],
+)
+@pytest.mark.parametrize("write", [str, indent])
+def test_a_wrapper_may_stand_inside_a_tree(tree, write):
+    assert read(f"{write(tree)}\n" * 3) == [tree] * 3
+
+
+def test_trees_that_are_folded_like_prose():
+    trees = [OWLS, JOINED, ATE, CAT, JOINED]
+    for width in range(30, 90, 7):
+        assert read("\n".join(textwrap.fill(tree, width) for tree in trees)) == trees
+
+
+def test_no_child_of_a_broken_tree_passes_for_a_sentence():
+    assert read(f"(S\n  (NP (PRP I))\n  (VP\n    (VBP say)\n    {SAT}\n    {ATE}\n{CAT}") == [
+        1,
+        CAT,
+    ]
 
 
 @pytest.mark.parametrize("between", ["\n", "\n  ", "\n\n\t", " ", ""])

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cache
 from itertools import accumulate, compress
+from operator import itemgetter
 
 import numpy as np
 
@@ -22,11 +23,14 @@ from .decoding import undecodable
 RawTree = tuple[str, int, bytes | HeadednessError]
 """The file, the line, and a tree's balanced brackets or the reason why there are none."""
 
+_PLACE, _TEXT = itemgetter(0, 1), itemgetter(2)
+
 OnFault = Callable[[HeadednessError], None]
 """Told of each bad sentence. If it returns, the sentence is skipped."""
 
 # Large enough to hide NumPy's cost per call, small enough to stay in the cache.
 _CHUNK_BYTES = 1 << 19
+_OPENING_BYTES = 40
 
 
 class NamedTree(bytes):
@@ -144,22 +148,18 @@ class Chunk:
         return [tree for at, tree in enumerate(self.trees, self.first_number) if at not in markup]
 
     def parse(self) -> Batch:
-        good, faults = {}, {}
-        for number, (_, _, text) in enumerate(self.trees, self.first_number):
-            if isinstance(text, bytes):
-                good[number] = text
-            else:
-                faults[number] = text
+        good = dict(enumerate(self.trees, self.first_number))
+        faults = {at: text for at, (_, _, text) in good.items() if not isinstance(text, bytes)}
         while True:
-            forest, problems = _parse_or_blame(list(good.values()))
-            if forest is not None:
-                places = [self.trees[number - self.first_number][:2] for number in good]
-                return Batch(forest, list(good), places, faults, self)
+            for number in faults:
+                good.pop(number, None)
             numbers = list(good)
+            forest, problems = _parse_or_blame(list(map(_TEXT, good.values())))
+            if forest is not None:
+                return Batch(forest, numbers, list(map(_PLACE, good.values())), faults, self)
             for position, (lines_down, problem) in problems.items():
-                source, line, _ = self.trees[numbers[position] - self.first_number]
+                source, line, _ = good[numbers[position]]
                 faults[numbers[position]] = HeadednessError(problem, source, line + lines_down)
-                del good[numbers[position]]
 
 
 def _parse_or_blame(texts: list[bytes]) -> tuple[Forest | None, dict[int, tuple[int, str]]]:
@@ -212,13 +212,10 @@ def _group_by_size(trees: Iterable[RawTree]) -> Iterator[list[RawTree]]:
 def _find_markup(trees: list[RawTree]) -> list[int]:
     """The positions of the trees of markup alone. Only those that open with some are parsed."""
     search = _markup_label().search
-    suspects = [
-        position
-        for position, (_, _, text) in enumerate(trees)
-        if isinstance(text, bytes) and search(text, 0, 40)
-    ]
-    if not suspects:
+    openings = [text[:_OPENING_BYTES] if isinstance(text, bytes) else b"" for _, _, text in trees]
+    if not search(b"".join(openings)):
         return []
+    suspects = [position for position, opening in enumerate(openings) if search(opening)]
     batch = Chunk(0, [trees[position] for position in suspects]).parse()
     return [suspects[number] for number in compress(batch.numbers, is_only_markup(batch.forest))]
 

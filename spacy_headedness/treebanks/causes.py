@@ -53,8 +53,8 @@ def find_misreads(forest: Forest) -> dict[int, str]:
     """The trees that are well formed, but mean something else, by their positions."""
     shape = forest.shape
     found: dict[int, str] = {}
-    first_words = forest.token_words[shape.sentences.starts].tolist()
-    if "=" in "".join(first_words):
+    first_words = forest.word[shape.leaves[shape.sentences.starts]].tolist()
+    if "=" in "".join(map(forest.words.__getitem__, first_words)):
         sentences = enumerate(forest.words_by_tree())
         found |= {tree: DISCONTINUOUS for tree, words in sentences if _are_positions(words)}
     for root in shape.roots[shape.is_leaf[shape.roots]].tolist():

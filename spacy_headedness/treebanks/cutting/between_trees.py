@@ -4,7 +4,7 @@ import re
 from enum import Enum, auto
 from typing import NamedTuple
 
-from .layout import PHRASE
+from .looks import PHRASE
 
 MAX_COMMENT_BYTES = 1 << 20
 """How far the end of a comment of several lines is looked for."""
@@ -18,8 +18,13 @@ _TAGS_BEFORE_TREE = re.compile(
     rb"(?:</?(?!DOC(?:ID|NO)|DATE)[A-Za-z][^<>\n]*>[ \t]*)+(?=\()"
     rb"|<(?!!--)[^<>\n]*>(?:<[^<>\n]*>|[^<>()\n])*(?=%b)" % PHRASE
 )
-_SENTENCE_TAG = re.compile(rb"<S\s+ID=[\"']?([^\s<>\"']+)", re.IGNORECASE)
+_SENTENCE_TAG = re.compile(rb"<(?i:S\s+ID)=[\"']?([^\s<>\"']+)")
 _DOCUMENT_TAG = re.compile(rb"<DOC(?:ID|NO)>\s*([^<>\n]*[^\s<>])")
+
+# The whole gap between two trees, where it is blank or names no more than the next sentence.
+is_only_comments = re.compile(rb"\s*(?:(?<=\n)#(?!\s*(?:newdoc|doc_id)).*\n\s*)*").fullmatch
+is_only_tags = re.compile(rb"\s*(?:</?(?!DOC)[A-Za-z][^<>()\n]*>\s*)*").fullmatch
+_SENTENCE_ID = re.compile(rb"\n#\s*sent_id\s*[=:][ \t]*(\S+)|%b" % _SENTENCE_TAG.pattern)
 
 _KEYWORD = rb"(?i:sent(?:ence)?(?:_id)?|tree|parse|id|score|prob)"
 _NUMBERED = rb"(?=[^\s()]*\d)[^\s()]+"
@@ -63,6 +68,11 @@ class Text(NamedTuple):
 
 def opens_block_comment(data: bytes, start: int) -> bool:
     return data.startswith(tuple(_BLOCK_COMMENTS), start)
+
+
+def sentence_id_in(gap: bytes) -> str | None:
+    found = _SENTENCE_ID.findall(gap)
+    return _decode(b"".join(found[-1])) if found else None
 
 
 def read_text(data: bytes, start: int, line_end: int, *, may_be_heading: bool) -> Text:
