@@ -42,6 +42,8 @@ LAID_OUT = [
     "1. Introduction\n¦2. Boil the water. ¦Wait.\n¦3) pour\n¦(a) slowly",
     "The number of owls in here rose to\n12. ¦Then it fell again - sharply, we hear\n- to four.",
     "Yesterday the whole committee met\nAda Lovelace and wrote for the paper called\nThe Times.",
+    "Owls hoot at night\n¦Dogs bark\n¦Birds sing in the morning\n¦Ada likes tea\n",
+    "The report was read by the European\nCommission, and then by our own\nParliament.",
     "From: Ada\n¦To: Ben\n¦Subject: owls",
     "Owls\r\n hoot.\r\n\r\n¦So do we",
 ]

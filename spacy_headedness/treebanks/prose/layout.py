@@ -16,6 +16,7 @@ _FIRST_ITEM = re.compile(r"[*+•◦▪■●○‣]|\(?[1a][.)]")
 # A Markdown heading, a row of a table, or a rule such as "-----".
 _STANDS_ALONE = re.compile(r"#{1,6}\s.*|\|.*\||=+ .* =+|([-=*_~`#])(?: ?\1){2,}")
 _FIELD = re.compile(r"[A-Z][\w-]*(?: [\w-]+)?: ")
+_STOP = re.compile(r"[.!?…]")
 _STOPPED = re.compile(r"[.!?…:][\"'”’)\]]*$")
 _CHINESE = re.compile("[\u3400-\u9fff]")
 _SHORT_LINE = 0.6
@@ -47,6 +48,8 @@ def line_ends_sentence(text: str, start: int, end: int) -> bool:
         return False
     if _CHINESE.match(following):
         return len(line) < _SHORT_LINE * width
+    if _is_plain_list(above[-3:] + below[:3]):
+        return True
     if opens_sentence(following, 0):
         may_be_name = len(words) > 1 and words[1].istitle()  # Such as "The Times".
         return fill < 1 or not may_be_name
@@ -70,6 +73,12 @@ def _is_item(above: list[str], below: list[str], follows_short_line: bool) -> bo
     if line.endswith(":") or _FIRST_ITEM.match(item):
         return not _goes_on(line)
     return follows_short_line and not _goes_on(line)
+
+
+def _is_plain_list(lines: list[str]) -> bool:
+    """Titles or short sentences, one a line: each has a capital, and none has a stop."""
+    lines = [line for line in lines if line]
+    return len(lines) > 2 and all(x[0].isupper() and not _STOP.search(x) for x in lines)
 
 
 def _is_same_list(item: str, other: str) -> bool:
