@@ -704,26 +704,26 @@ commands:
       - "${vars.work}/corpus/gum-mentions"
 
   - name: train-spancat
-    help: "Train spancat on them with spaCy's usual reducer and with head_reducer, three seeds each"
+    help: "Train spancat to type them, with spaCy's usual reducer and with head_reducer, three seeds each"
     script:
-      - python -m scripts configure configs/spancat_mean_max.cfg "${vars.work}/configs/spancat_mean_max.cfg" --steps ${vars.steps}
-      - python -m scripts configure configs/spancat.cfg "${vars.work}/configs/spancat.cfg" --steps ${vars.steps}
-      - python -m spacy train "${vars.work}/configs/spancat_mean_max.cfg" --system.seed 0 --output "${vars.work}/models/gum-mentions/mean_max-0"
+      - python -m scripts configure configs/span_types_mean_max.cfg "${vars.work}/configs/span_types_mean_max.cfg" --steps ${vars.steps}
+      - python -m scripts configure configs/span_types.cfg "${vars.work}/configs/span_types.cfg" --steps ${vars.steps}
+      - python -m spacy train "${vars.work}/configs/span_types_mean_max.cfg" --system.seed 0 --output "${vars.work}/models/gum-mentions/mean_max-0"
         --paths.train "${vars.work}/corpus/gum-mentions/train.spacy" --paths.dev "${vars.work}/corpus/gum-mentions/dev.spacy"
-      - python -m spacy train "${vars.work}/configs/spancat_mean_max.cfg" --system.seed 1 --output "${vars.work}/models/gum-mentions/mean_max-1"
+      - python -m spacy train "${vars.work}/configs/span_types_mean_max.cfg" --system.seed 1 --output "${vars.work}/models/gum-mentions/mean_max-1"
         --paths.train "${vars.work}/corpus/gum-mentions/train.spacy" --paths.dev "${vars.work}/corpus/gum-mentions/dev.spacy"
-      - python -m spacy train "${vars.work}/configs/spancat_mean_max.cfg" --system.seed 2 --output "${vars.work}/models/gum-mentions/mean_max-2"
+      - python -m spacy train "${vars.work}/configs/span_types_mean_max.cfg" --system.seed 2 --output "${vars.work}/models/gum-mentions/mean_max-2"
         --paths.train "${vars.work}/corpus/gum-mentions/train.spacy" --paths.dev "${vars.work}/corpus/gum-mentions/dev.spacy"
-      - python -m spacy train "${vars.work}/configs/spancat.cfg" --system.seed 0 --output "${vars.work}/models/gum-mentions/head-0"
+      - python -m spacy train "${vars.work}/configs/span_types.cfg" --system.seed 0 --output "${vars.work}/models/gum-mentions/head-0"
         --paths.train "${vars.work}/corpus/gum-mentions/train.spacy" --paths.dev "${vars.work}/corpus/gum-mentions/dev.spacy"
-      - python -m spacy train "${vars.work}/configs/spancat.cfg" --system.seed 1 --output "${vars.work}/models/gum-mentions/head-1"
+      - python -m spacy train "${vars.work}/configs/span_types.cfg" --system.seed 1 --output "${vars.work}/models/gum-mentions/head-1"
         --paths.train "${vars.work}/corpus/gum-mentions/train.spacy" --paths.dev "${vars.work}/corpus/gum-mentions/dev.spacy"
-      - python -m spacy train "${vars.work}/configs/spancat.cfg" --system.seed 2 --output "${vars.work}/models/gum-mentions/head-2"
+      - python -m spacy train "${vars.work}/configs/span_types.cfg" --system.seed 2 --output "${vars.work}/models/gum-mentions/head-2"
         --paths.train "${vars.work}/corpus/gum-mentions/train.spacy" --paths.dev "${vars.work}/corpus/gum-mentions/dev.spacy"
     deps:
       - "${vars.work}/corpus/gum-mentions"
-      - "configs/spancat_mean_max.cfg"
-      - "configs/spancat.cfg"
+      - "configs/span_types_mean_max.cfg"
+      - "configs/span_types.cfg"
     outputs:
       - "${vars.work}/models/gum-mentions"
 

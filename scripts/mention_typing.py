@@ -1,16 +1,14 @@
-"""Does `spancat` find and type GUM's entity mentions better with `head_reducer`?"""
+"""Does `spancat` type GUM's entity mentions better with `head_reducer`?"""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import numpy as np
 import spacy
 import typer
 from spacy.language import Language
-from spacy.tokens import DocBin
+from spacy.tokens import Doc, DocBin
 from spacy.training import Example
-from spacy.util import minibatch
-from thinc.types import Ragged
 
 from spacy_headedness.cli import run_command
 from spacy_headedness.cli.reports import Row
@@ -23,6 +21,7 @@ from .workspace import Workspace
 
 _DATA = "gum-mentions"
 _SPANS_KEY = "sc"
+_LENGTHS = {"all": (1, np.inf), "1 token": (1, 1), "2 to 4": (2, 4), "5 or more": (5, np.inf)}
 
 Folder = Annotated[Path, typer.Option()]
 
@@ -30,29 +29,32 @@ app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 
 
 @app.command()
-def prepare(work: Folder, corpora: Folder, model: str = "en_mini") -> None:
+def prepare(
+    work: Folder,
+    corpora: Folder,
+    model: str = "en_mini",
+    part: Annotated[list[str], typer.Option()] = [*PARTS],  # noqa: B006
+) -> None:
     """Run the two pipes over each sentence's raw text, and save it with its mentions."""
     nlp = spacy.blank("en")
     nlp.add_pipe("constituency_parser", config={"model": model})
     nlp.add_pipe("constituent_heads")
-    for part in PARTS:
-        sentences = read_mentions(OpenCorpora(corpora), part)
-        docs = DocBin(store_user_data=True)
-        for sentence, doc in zip(sentences, nlp.pipe(x.text for x in sentences), strict=True):
+    for name in part:
+        sentences = read_mentions(OpenCorpora(corpora), name)
+        docs = [nlp.make_doc(sentence.text) for sentence in sentences]
+        for sentence, doc in zip(sentences, docs, strict=True):
             doc.spans[_SPANS_KEY] = [mention.span_in(doc) for mention in sentence.mentions]
-            docs.add(doc)
-        with staged(Workspace(work).data(_DATA, part)) as draft:
-            docs.to_disk(draft)
+        with staged(Workspace(work).data(_DATA, name)) as draft:
+            DocBin(docs=nlp.pipe(docs), store_user_data=True).to_disk(draft)
 
 
 @app.command()
-def report(runs: list[str], work: Folder, part: str = "test", name: str = "spancat") -> None:
+def report(runs: list[str], work: Folder, part: str = "test") -> None:
     """Score trained models. Runs named like `head-0` and `head-1` are seeds of one reducer."""
     workspace = Workspace(work)
-    scores = {
-        run: _score(spacy.load(workspace.model(_DATA, run)), workspace.data(_DATA, part))
-        for run in runs
-    }
+    corpus = create_corpus(workspace.data(_DATA, part), given_spans=_SPANS_KEY)
+    examples = list(corpus(spacy.blank("en")))
+    scores = {run: _accuracy(spacy.load(workspace.model(_DATA, run)), examples) for run in runs}
     by_reducer: dict[str, list[dict[str, float]]] = {}
     for run, found in scores.items():
         by_reducer.setdefault(run.rpartition("-")[0], []).append(found)
@@ -61,36 +63,26 @@ def report(runs: list[str], work: Folder, part: str = "test", name: str = "spanc
         for reducer, seeds in by_reducer.items()
     ]
     each_run: list[Row] = [{"run": run} | found for run, found in scores.items()]
-    workspace.report(name, {"Mean over seeds": means, "Each run": each_run})
+    workspace.report("spancat", {"Mean over seeds": means, "Each run": each_run})
 
 
-def _score(nlp: Language, data: Path) -> dict[str, float]:
-    examples = list(create_corpus(data)(nlp))
-    found = nlp.evaluate(examples, batch_size=64)
-    is_right, lengths = _type_given_mentions(nlp, examples)
-    return {
-        **{x.upper(): float(found[f"spans_{_SPANS_KEY}_{x}"]) for x in "prf"},
-        "type of a given mention": float(np.mean(is_right)),
-        "of several tokens": float(np.mean(np.array(is_right)[np.array(lengths) > 1])),
+def _accuracy(nlp: Language, examples: list[Example]) -> dict[str, float]:
+    """The share of mentions that get their type, by their length."""
+    docs = nlp.pipe(example.predicted.copy() for example in examples)
+    outcomes = [
+        (len(span), (span.start, span.end, span.label_) in typed)
+        for example, typed in zip(examples, map(_typed_spans, docs), strict=True)
+        for span in example.reference.spans[_SPANS_KEY]
+    ]
+    by_length = {
+        name: [is_right for length, is_right in outcomes if least <= length <= most]
+        for name, (least, most) in _LENGTHS.items()
     }
+    return {f"{name} ({len(x):,})": float(np.mean(x)) for name, x in by_length.items() if x}
 
 
-def _type_given_mentions(nlp: Language, examples: list[Example]) -> tuple[list[bool], list[int]]:
-    """Whether the best label of each gold span is right, and the span's length."""
-    spancat: Any = nlp.get_pipe("spancat")
-    is_right: list[bool] = []
-    lengths: list[int] = []
-    for batch in minibatch((x for x in examples if x.reference.spans[_SPANS_KEY]), 64):
-        with nlp.select_pipes(disable="spancat"):
-            docs = list(nlp.pipe(example.predicted for example in batch))
-        groups = [example.reference.spans[_SPANS_KEY] for example in batch]
-        spans = [span for group in groups for span in group]
-        edges: Any = np.array([(span.start, span.end) for span in spans], "i")
-        counts: Any = np.array(list(map(len, groups)), "i")
-        best = spancat.model.predict((docs, Ragged(edges, counts))).argmax(axis=1)
-        is_right += [spancat.labels[i] == span.label_ for i, span in zip(best, spans, strict=True)]
-        lengths += map(len, spans)
-    return is_right, lengths
+def _typed_spans(doc: Doc) -> set[tuple[int, int, str]]:
+    return {(span.start, span.end, span.label_) for span in doc.spans[_SPANS_KEY]}
 
 
 if __name__ == "__main__":

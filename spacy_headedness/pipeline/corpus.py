@@ -107,12 +107,14 @@ def without_answers(references: Sequence[Doc]) -> list[Doc]:
     return docs
 
 
-def create_corpus(path: Path | None, limit: int = 0) -> Reader:
+def create_corpus(path: Path | None, limit: int = 0, given_spans: str | None = None) -> Reader:
     """Like `spacy.Corpus.v1`, but the predicted Doc has the tree, without its heads.
 
     limit: Read only this many Docs, unless it is 0.
+    given_spans: The key of a span group that the predicted Doc gets too, without its labels,
+        for `spacy.preset_spans_suggester.v1`.
     """
-    return _Corpus(path, limit, lambda docs, vocab: docs)
+    return _Corpus(path, limit, lambda docs, vocab: docs, given_spans)
 
 
 def create_configuration_corpus(
@@ -148,11 +150,16 @@ class _Corpus:
     """Reads once, as building the Docs takes longer than an epoch of training."""
 
     def __init__(
-        self, path: Path | None, limit: int, convert: Callable[[list[Doc], Vocab], list[Doc]]
+        self,
+        path: Path | None,
+        limit: int,
+        convert: Callable[[list[Doc], Vocab], list[Doc]],
+        given_spans: str | None = None,
     ):
         self.path = path
         self.limit = limit
         self.convert = convert
+        self.given_spans = given_spans
         self.examples: list[Example] = []
 
     def __call__(self, nlp: Language) -> Iterator[Example]:
@@ -160,7 +167,15 @@ class _Corpus:
             stored = islice(_read_docs(self.path, nlp.vocab), self.limit or None)
             docs = self.convert(list(stored), nlp.vocab)
             self.examples = list(map(Example, without_answers(docs), docs))
+            if self.given_spans is not None:
+                for example in self.examples:
+                    _give_spans(example, self.given_spans)
         return iter(self.examples)
+
+
+def _give_spans(example: Example, key: str) -> None:
+    extents = dict.fromkeys((x.start, x.end) for x in example.reference.spans.get(key, []))
+    example.predicted.spans[key] = [example.predicted[start:end] for start, end in extents]
 
 
 def _read_docs(path: Path | None, vocab: Vocab) -> Iterator[Doc]:
