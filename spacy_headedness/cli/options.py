@@ -53,7 +53,7 @@ FinderName = Annotated[
     str | None,
     typer.Option(
         "--finder",
-        help="en_ud, en_clear, collins, ctb, a rule file or a trained pipeline's folder. "
+        help="en_ud, en_clear, collins, ctb, zh_sd, a rule file or a trained pipeline's folder. "
         "Left out, heads marked in the input stay, and en_ud finds the rest.",
     ),
 ]

@@ -22,6 +22,7 @@ _BUNDLED = {
     "en_clear": DATA / "models" / "en_clear.msgpack",
     "collins": DATA / "rules" / "collins.txt",
     "ctb": DATA / "rules" / "ctb.txt",
+    "zh_sd": DATA / "models" / "zh_sd.msgpack",
 }
 _BUNDLED_SCHEMES = {"en_ud": "ud"}
 _NO_SCHEME = "none"
