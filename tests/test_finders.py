@@ -5,6 +5,7 @@ from spacy_headedness.finders.analysis import find_heads
 from spacy_headedness.finders.label_maps import LabelMap
 from spacy_headedness.finders.loading import load_finder
 from spacy_headedness.finders.rules import RuleFinder
+from spacy_headedness.finders.storage import finder_from_bytes, finder_to_bytes
 from spacy_headedness.trees.brackets import read_brackets
 
 from .samples import CAT, CHINESE, FRENCH, unmarked
@@ -35,6 +36,11 @@ def head_of(finder, configuration):
         ("X left Z\nX right A", 2),
         ("X left Z\nX right Y", 4),
         ("X like Y\nY like Z\nZ right B", 3),
+        ("X right B\nY like X\nX like Y", 3),
+        ("ROOT right B\nTOP like ROOT\nX like VROOT", 3),
+        ("@skip A\nX left Z", 1),
+        ("@skip A\nX left A", 0),
+        ("@skip A B C\nX right Z", 4),
         ("Y right A", 0),
         ("* right A", 2),
         ("X\tr Z;l C B;r", 1),
@@ -73,6 +79,25 @@ def test_a_rule_file_saved_on_windows(cli, save):
 )
 def test_collins(configuration, expected):
     assert head_of(load_finder("collins"), configuration) == expected
+
+
+@pytest.mark.parametrize(
+    ("configuration", "plain", "disco_dop"),
+    [
+        ("PRN -LRB- CD -RRB-", 0, 1),
+        ("ZP , JJ", 0, 1),
+        ("NP JJ , .", 2, 0),
+        ("NP NN CC NN", 2, 0),
+        ("NP NN , CC NN", 3, 0),
+        ("NP , CC NN", 2, 2),
+    ],
+)
+def test_a_headrules_file_gives_disco_dops_heads(save, configuration, plain, disco_dop):
+    rules = "PRN left NP\nNP rightdis NN\nROOT left S\nTOP like ROOT"
+    assert head_of(load_finder(save(rules, "ptb.txt")), configuration) == plain
+    finder = load_finder(save(rules, "ptb.headrules"))
+    assert head_of(finder, configuration) == disco_dop
+    assert head_of(finder_from_bytes(finder_to_bytes(finder), "stored"), configuration) == disco_dop
 
 
 def test_ctb_rules(cli, save):

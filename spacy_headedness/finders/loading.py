@@ -10,6 +10,7 @@ from ..schemes.scheme import load_scheme
 from ..treebanks.decoding import read_text
 from .base import Finder
 from .label_maps import LabelMap
+from .rule_files import read_rules
 from .rules import RuleFinder
 from .storage import finder_from_bytes
 
@@ -47,7 +48,7 @@ def load_finder(
     if path.suffix == ".msgpack":
         finder = finder_from_bytes(path.read_bytes(), str(path))
     else:
-        finder = RuleFinder(read_text(path), str(path))
+        finder = RuleFinder(read_rules(path), str(path))
     finder = with_scheme(finder, _BUNDLED_SCHEMES.get(name) if scheme is None else scheme)
     return with_label_map(finder, label_map)
 

@@ -3,8 +3,11 @@
 import re
 import warnings
 from dataclasses import dataclass, field
+from pathlib import Path
 
+from ..data import DATA
 from ..errors import HeadednessError, HeadednessWarning
+from ..treebanks.decoding import read_text
 from ..trees.labels import category, unify_wrapper
 from ..trees.table_files import table_rows
 
@@ -20,7 +23,8 @@ _DIRECTIONS = {
     "leftexcept": "leftexcept",
     "rightexcept": "rightexcept",
 }
-_PENN2MALT = {"l": "leftdis", "r": "rightdis"}
+_PENN2MALT = {"L": "leftdis", "R": "rightdis"}
+_SETTINGS = {"@CONJUNCTIONS": "conjunctions", "@PUNCTUATION": "punctuation", "@SKIP": "skipped"}
 _REMEDY = (
     "Write 'PARENT DIRECTION LABEL…' with one of "
     + ", ".join(_DIRECTIONS)
@@ -44,37 +48,59 @@ class RuleTable:
     searches: dict[str, list[Search]] = field(default_factory=dict)
     conjunctions: set[str] = field(default_factory=set)
     punctuation: set[str] = field(default_factory=set)
+    skipped: set[str] = field(default_factory=set)
+
+
+@dataclass(frozen=True)
+class _Like:
+    """A line that borrows another parent's rules."""
+
+    other: str
+    line: int
+
+
+_Rules = dict[str, list[Search | _Like]]
 
 
 def parse_rules(text: str, source: str) -> RuleTable:
     table = RuleTable()
-    likes: list[tuple[int, str, int, str]] = []
+    rules: _Rules = {}
     for line, fields in table_rows(text, source):
         parent, *rest = (unify_wrapper(field.upper()) for field in fields)
-        direction = rest[0].lower() if rest else ""
-        if parent in ("@CONJUNCTIONS", "@PUNCTUATION"):
-            getattr(table, parent[1:].lower()).update(rest)
-            continue
-        searches = table.searches.setdefault(parent, [])
-        known = len(searches)
-        if direction == "like" and len(rest) == 2:
-            likes.append((line, parent, known, rest[1]))
-        elif direction in _DIRECTIONS:
-            searches += _searches(_DIRECTIONS[direction], rest[1:])
+        if parent in _SETTINGS:
+            getattr(table, _SETTINGS[parent]).update(rest)
+        elif len(rest) == 2 and rest[0] == "LIKE":
+            _check_labels([parent], source, line)
+            rules.setdefault(parent, []).append(_Like(rest[1], line))
+        elif searches := _read_searches(rest):
+            _check_labels([parent, *(x for new in searches for x in new.labels)], source, line)
+            rules.setdefault(parent, []).extend(searches)
         else:
-            groups = [
-                x.replace("|", " ").split() for x in " ".join(rest).split(";") if x.strip(" |")
-            ]
-            if not groups or any(group[0].lower() not in _PENN2MALT for group in groups):
-                shown = " ".join(fields)[:60]
-                raise HeadednessError(f"{shown!r} is not a head rule. {_REMEDY}", source, line)
-            for side, *labels in groups:
-                searches += _searches(_PENN2MALT[side.lower()], labels)
-        _check_labels([parent, *(x for new in searches[known:] for x in new.labels)], source, line)
-    if not table.searches:
+            shown = " ".join(fields)[:60]
+            raise HeadednessError(f"{shown!r} is not a head rule. {_REMEDY}", source, line)
+    if not rules:
         raise HeadednessError(f"holds no head rules. {_REMEDY}", source, 1)
-    _resolve_likes(table, likes, source)
+    table.searches = {parent: _resolve_likes(parent, rules, source) for parent in rules}
     return table
+
+
+def read_rules(path: Path) -> str:
+    """The text of a rule file. One of disco-dop's gets the settings that disco-dop has built in."""
+    text = read_text(path)
+    has_settings = any(row[0].upper() in _SETTINGS for _, row in table_rows(text, str(path)))
+    if path.suffix.lower() != ".headrules" or has_settings:
+        return text
+    return f"{text}\n{read_text(DATA / 'disco-dop.txt')}"
+
+
+def _read_searches(fields: list[str]) -> list[Search]:
+    """Those of one line, after its parent. There are none if it is in neither format."""
+    if fields and (direction := _DIRECTIONS.get(fields[0].lower())):
+        return _searches(direction, fields[1:])
+    groups = [x.replace("|", " ").split() for x in " ".join(fields).split(";") if x.strip(" |")]
+    if any(side not in _PENN2MALT for side, *_ in groups):
+        return []
+    return [search for side, *labels in groups for search in _searches(_PENN2MALT[side], labels)]
 
 
 def _check_labels(labels: list[str], source: str, line: int) -> None:
@@ -96,18 +122,22 @@ def _searches(direction: str, labels: list[str]) -> list[Search]:
     return [Search(from_right, frozenset([label])) for label in labels]
 
 
-def _resolve_likes(table: RuleTable, likes: list[tuple[int, str, int, str]], source: str) -> None:
-    """Splice in borrowed rules, which may be defined further down or borrow in turn."""
-    while likes:
-        borrowers = {parent for _, parent, _, _ in likes}
-        blocked = {parent for _, parent, _, other in likes if other in borrowers}
-        if blocked == borrowers:
-            problem = "these 'like' rules refer to each other. Write one of them out."
-            raise HeadednessError(problem, source, likes[0][0])
-        for line, parent, position, other in reversed(likes):
-            if other not in table.searches:
-                raise HeadednessError(f"there is no rule for {other}. Add one.", source, line)
-            if parent not in blocked:
-                searches = table.searches[parent]
-                searches[position:position] = dict.fromkeys(table.searches[other])
-        likes = [like for like in likes if like[1] in blocked]
+def _resolve_likes(parent: str, rules: _Rules, source: str) -> list[Search]:
+    """Splice in borrowed rules, which may be defined further down or borrow in turn.
+
+    A parent lends its rules once. So `TOP like ROOT`, where both are one label, adds nothing.
+    """
+    searches, lenders, pending = [], {parent}, rules[parent][::-1]
+    while pending:
+        rule = pending.pop()
+        if isinstance(rule, Search):
+            searches.append(rule)
+        elif rule.other not in rules:
+            raise HeadednessError(f"there is no rule for {rule.other}. Add one.", source, rule.line)
+        elif rule.other not in lenders:
+            lenders.add(rule.other)
+            pending += rules[rule.other][::-1]
+    if not searches and isinstance(first := rules[parent][0], _Like):
+        problem = "these 'like' rules refer to each other. Write one of them out."
+        raise HeadednessError(problem, source, first.line)
+    return searches

@@ -65,13 +65,20 @@ class RuleFinder(Finder):
                 for number, search in enumerate(searches)
                 if (child.upper() in search.labels) != search.excludes
             )
-            self._ranks[parent, child] = next(takers, _FALLBACK + searches[-1].from_right)
+            rank = next(takers, _FALLBACK + searches[-1].from_right)
+            is_last_resort = rank >= _FALLBACK and child.upper() in self.table.skipped
+            self._ranks[parent, child] = rank + 2 * is_last_resort
         return self._ranks[parent, child]
 
     def _move_before_conjunctions(self, bare: Forest, branching: Families, heads: Ints) -> Ints:
         table, children = self.table, branching.children
         is_conjunction = bare.where_label(lambda label: label.upper() in table.conjunctions)
         is_punctuation = bare.where_label(lambda label: label.upper() in table.punctuation)
-        before = np.maximum(heads - 2, 0)
+        is_skipped = bare.where_label(lambda label: label.upper() in table.skipped)
+        nearest = np.maximum.accumulate(
+            np.where(is_skipped[children], -1, np.arange(len(children)))
+        )
+        before = nearest[np.maximum(heads - 2, 0)]
         moves = (branching.position[heads] >= 2) & is_conjunction[children[heads - 1]]
+        moves &= before >= branching.starts
         return np.where(moves & ~is_punctuation[children[before]], before, heads)
