@@ -47,6 +47,17 @@ def test_differences_from_gold_and_the_least_confident_first(cli, save, tmp_path
         assert "IN=?" in shown
 
 
+@pytest.mark.parametrize("words", [3, 150])
+def test_the_arcs_fill_their_picture_and_end_at_their_words(cli, save, tmp_path, words):
+    cli("show", save(f"(NP {'(NN a)' * words})"), "--finder", "collins", "-o", tmp_path / "a.html")
+    page = (tmp_path / "a.html").read_text()
+    arcs = re.findall(r'class="displacy-arc".*? d="M\S+ \S+ (\S+),(\S+) ', page)
+    assert len(arcs) == words - 1
+    assert 0 < min(float(top) for _, top in arcs) < 20
+    head = float(re.findall(r'class="displacy-word".*? x="(\S+)"', page)[-1])
+    assert all(abs(float(end) - head) < 40 for end, _ in arcs)
+
+
 def test_the_page_in_a_browser(cli, save, tmp_path):
     browser = shutil.which("chromium") or shutil.which("google-chrome")
     if not browser:

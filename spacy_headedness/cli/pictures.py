@@ -4,20 +4,17 @@ import heapq
 import os
 import shutil
 from collections.abc import Iterable, Iterator
-from html import escape
-from itertools import islice
+from itertools import chain, islice
 from tempfile import TemporaryFile
 from typing import IO, NamedTuple
 
 import numpy as np
 
-from ..drawing.captions import printable, rival_heads
+from ..drawing.captions import rival_heads
 from ..drawing.page import PAGE_END, page_section, page_start
 from ..drawing.svg import draw_figure, open_svg
-from ..drawing.terminal import draw_text
-from ..finders.base import Finder, find_arcs
-from ..trees.arcs import ROOT, percolate
-from ..trees.bare import make_bare
+from ..drawing.terminal import draw_lines
+from ..finders.base import Finder
 from ..trees.forest import Forest
 from .inputs import Comparison
 
@@ -48,7 +45,8 @@ def choose(
 def write_terminal(stream: IO[bytes], shown: Iterable[Shown]) -> None:
     colour = stream.isatty() and "NO_COLOR" not in os.environ
     for number, tree, other in shown:
-        stream.write(f"# {number}\n{draw_text(tree, other, colour=colour)}\n".encode())
+        lines = chain([f"# {number}\n"], draw_lines(tree, other, colour=colour), ["\n"])
+        stream.writelines(map(str.encode, lines))
 
 
 def write_svg(stream: IO[bytes], shown: Iterable[Shown]) -> None:
@@ -67,9 +65,12 @@ def write_svg(stream: IO[bytes], shown: Iterable[Shown]) -> None:
 def write_page(
     stream: IO[bytes], shown: Iterable[Shown], finder: Finder, name: str, other_name: str | None
 ) -> None:
+    from .arc_pictures import draw_arcs  # Only the page needs spaCy.
+
     stream.write(page_start(name, other_name).encode(errors="replace"))
     for number, tree, other in shown:
-        stream.write(page_section(number, tree, other, _draw_arcs(number, tree, finder)).encode())
+        arcs = draw_arcs(tree, finder, f"arcs-{number}")
+        stream.write(page_section(number, tree, other, arcs).encode())
     stream.write(PAGE_END.encode())
 
 
@@ -86,35 +87,3 @@ def _confidence(item: Shown) -> tuple[bool, float]:
     disputed = tree.shape.parent[rival_heads(tree, item.other)]
     heads = tree.head_child[disputed] if len(disputed) else tree.is_head
     return not len(disputed), float(np.nan_to_num(tree.probability[heads], nan=1).min(initial=1))
-
-
-def _draw_arcs(number: int, tree: Forest, finder: Finder) -> str:
-    from spacy.displacy.render import DependencyRenderer
-
-    bare = make_bare(tree)
-    if not len(bare):
-        return ""
-    if finder.can_convert:
-        found = find_arcs(bare, finder)
-        governors, relations = found.governor, found.relation.tolist()
-    else:
-        governors, relations = percolate(bare), [""] * len(bare.token_words)
-    # displaCy escapes the words, but not the tags and relations.
-    words = [
-        {"text": printable(word), "tag": escape(printable(tag))}
-        for word, tag in zip(bare.token_words, bare.token_tags, strict=True)
-    ]
-    arcs = [
-        {
-            "start": min(token, governor),
-            "end": max(token, governor),
-            "label": escape(printable(relation)),
-            "dir": "left" if token < governor else "right",
-        }
-        for token, (governor, relation) in enumerate(
-            zip(governors.tolist(), relations, strict=True)
-        )
-        if governor != ROOT
-    ]
-    options = {"compact": True, "distance": 115, "word_spacing": 25, "arrow_spacing": 6}
-    return str(DependencyRenderer(options).render_svg(f"arcs-{number}", words, arcs))
