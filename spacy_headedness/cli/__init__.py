@@ -37,6 +37,9 @@ def run_command(command: Callable[[], Any]) -> None:
     except HeadednessError as error:
         say(f"Error: {error}")
         sys.exit(1)
+    except MemoryError:
+        say("Error: Out of memory. Allow the process more, or split the longest sentences.")
+        sys.exit(1)
     except OSError as error:
         place = f"{error.filename}: " if error.filename else ""
         say(f"Error: {place}{error.strerror or error}. Check the path and the free disk space.")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 
 import numpy as np
 
@@ -64,11 +64,13 @@ def reconstructed_lines(
 def _take_batch(
     sentences: Iterable[Sentence | HeadednessError],
 ) -> Iterator[Sentence | HeadednessError]:
-    words = 0
+    words = size = 0
     for sentence in islice(sentences, 1000):
         yield sentence
-        words += len(sentence.forms) if isinstance(sentence, Sentence) else 0
-        if words > 20_000:
+        if isinstance(sentence, Sentence):
+            words += len(sentence.forms)
+            size += sum(map(len, chain(sentence.forms, sentence.comments.values())))
+        if words > 20_000 or size > 1 << 20:
             break
 
 

@@ -204,7 +204,7 @@ def _group_by_size(trees: Iterable[RawTree]) -> Iterator[list[RawTree]]:
             yield group
             group, size = [], 0
         group.append(tree)
-        size += len(tree[2]) if isinstance(tree[2], bytes) else _CHUNK_BYTES // 8
+        size += max(len(tree[2]), 64) if isinstance(tree[2], bytes) else _CHUNK_BYTES // 8
     if group:
         yield group
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from ..errors import HeadednessError
 from ..trees.arcs import ROOT, UNKNOWN_RELATION
 from .decoding import split_rows, undecodable
-from .limits import MAX_NODES
+from .limits import MAX_NODES, MAX_SENTENCE_BYTES, Rows
 
 CONLL_ROW = re.compile(
     rb"^[ \t]*\d+(?:-\d+)?(?:(?:\t[^\t\n]*){6}|(?: +\S+){5} +\d+\s)", re.MULTILINE
@@ -20,7 +20,7 @@ MALT_ROW = re.compile(rb"^[ \t]*\S+[ \t]+\S+[ \t]+\d+(?:[ \t]+\S+)?[ \t]*$", re.
 _MARKUP_ALONE = b"# markup_alone = "
 """Stands for trees of markup that had no sentence to go with. See `reversible`."""
 _SPACES = re.compile(" +")
-_Rows = list[tuple[int, bytes]]
+_COLUMNS = 10
 
 
 @dataclass
@@ -44,7 +44,7 @@ class Sentence:
 
 
 def cut_conll(blocks: Iterable[bytes], source: str) -> Iterator[Sentence | HeadednessError]:
-    rows: _Rows = []
+    rows = Rows()
     comments: list[bytes] = []
     upcoming: list[bytes] = []
     last_word, follows_blank = 0, False
@@ -53,9 +53,11 @@ def cut_conll(blocks: Iterable[bytes], source: str) -> Iterator[Sentence | Heade
             if rows:
                 yield _read_sentence(rows, comments, source, is_malt=False)
             yield Sentence(source, number, comments=_read_comments([line]))
-            rows, last_word = [], 0
+            rows, last_word = Rows(), 0
         elif line.startswith(b"#"):
             upcoming = [*upcoming[-100:], line]
+            while len(upcoming) > 1 and sum(map(len, upcoming)) > MAX_SENTENCE_BYTES:
+                del upcoming[0]
         elif not line.strip():
             follows_blank = True
         elif rows or CONLL_ROW.match(line) or line.startswith(b"1\t"):
@@ -66,12 +68,11 @@ def cut_conll(blocks: Iterable[bytes], source: str) -> Iterator[Sentence | Heade
             if not rows or (last_word and (is_first or is_astray)):
                 if rows:
                     yield _read_sentence(rows, comments, source, is_malt=False)
-                rows, comments, upcoming, last_word = [], upcoming, [], 0
+                rows, comments, upcoming, last_word = Rows(), upcoming, [], 0
             if identifier.isdigit():
                 last_word = int(identifier[:9])
             follows_blank = False
-            if len(rows) <= MAX_NODES:
-                rows.append((number, line))
+            rows.add(number, line)
     if rows:
         yield _read_sentence(rows, comments, source, is_malt=False)
 
@@ -82,7 +83,7 @@ def _continues(identifier: bytes, word: int) -> bool:
 
 
 def cut_malt(blocks: Iterable[bytes], source: str) -> Iterator[Sentence | HeadednessError]:
-    rows: _Rows = []
+    rows = Rows()
     has_begun = False
     for number, line in split_rows(blocks, source):
         if _is_malt_comment(line):
@@ -90,31 +91,33 @@ def cut_malt(blocks: Iterable[bytes], source: str) -> Iterator[Sentence | Headed
         has_begun = has_begun or line.count(b"\t") >= 2 or bool(MALT_ROW.match(line))
         if not line and rows:
             yield _read_sentence(rows, [], source, is_malt=True)
-            rows = []
-        elif line and has_begun and len(rows) <= MAX_NODES:
-            rows.append((number, line))
+            rows = Rows()
+        elif line and has_begun:
+            rows.add(number, line)
 
 
 def _is_malt_comment(line: bytes) -> bool:
     """`#` is also a word, but then a tab or the tag `#` follows it."""
     if not line.startswith(b"#"):
         return False
-    return not ((b"\t" in line or line.split()[:2] == [b"#", b"#"]) and MALT_ROW.match(line))
+    return not ((b"\t" in line or line.split(None, 2)[:2] == [b"#", b"#"]) and MALT_ROW.match(line))
 
 
 def _read_sentence(
-    rows: _Rows, comments: list[bytes], source: str, *, is_malt: bool
+    rows: Rows, comments: list[bytes], source: str, *, is_malt: bool
 ) -> Sentence | HeadednessError:
     sentence = Sentence(source, rows[0][0])
-    if len(rows) > MAX_NODES:
-        problem = f"a sentence of over {MAX_NODES:,} words. Split it."
+    if rows.is_too_large:
+        problem = (
+            f"a sentence of over {MAX_NODES:,} words or {MAX_SENTENCE_BYTES >> 20} MB. Split it."
+        )
         return HeadednessError(problem, source, sentence.line)
     sentence.comments = _read_comments(comments)
     word_lines = []
     for number, row in rows:
         try:
             text = row.decode()
-            columns = text.split("\t") if "\t" in text else _SPACES.split(text)
+            columns = text.split("\t", _COLUMNS) if "\t" in text else _SPACES.split(text, _COLUMNS)
             columns = [column.strip(" ") for column in columns]
             if is_malt:
                 columns = _widen_malt(columns, len(sentence.forms) + 1)

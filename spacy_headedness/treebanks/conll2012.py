@@ -6,10 +6,10 @@ from collections.abc import Iterable, Iterator
 from ..errors import HeadednessError
 from .batches import RawTree, name_tree
 from .decoding import split_rows
-from .limits import MAX_NODES, TOO_LARGE
+from .limits import MAX_NODES, TOO_LARGE, Rows, is_too_large
 
 CONLL2012_ROW = re.compile(
-    rb"^[ \t]*\S+[ \t]+\d+[ \t]+\d+[ \t]+\S+[ \t]+\S+[ \t]+(?:\([^\s()*]+)*\*\)*(?:\s|$)",
+    rb"^[ \t]*\S+[ \t]+\d+[ \t]+\d+[ \t]+\S+[ \t]+\S+[ \t]+(?:\([^\s()*]+){0,30000}\*\)*(?:\s|$)",
     re.MULTILINE,
 )
 
@@ -20,9 +20,9 @@ def cut_conll2012(blocks: Iterable[bytes], source: str) -> Iterator[RawTree]:
     return (rows_to_brackets(rows, source) for rows in sentence_rows(blocks, source))
 
 
-def sentence_rows(blocks: Iterable[bytes], source: str) -> Iterator[list[tuple[int, bytes]]]:
+def sentence_rows(blocks: Iterable[bytes], source: str) -> Iterator[Rows]:
     """Yield the rows of each sentence, with their line numbers."""
-    rows: list[tuple[int, bytes]] = []
+    rows = Rows()
     has_begun = follows_blank = False
     for number, line in split_rows(blocks, source):
         has_begun = has_begun or bool(
@@ -32,13 +32,12 @@ def sentence_rows(blocks: Iterable[bytes], source: str) -> Iterator[list[tuple[i
             follows_blank = True
             continue
         # Words are numbered from 0, which ends a sentence more surely than a blank line.
-        index = b"".join(line.split()[_INDEX : _INDEX + 1])
+        index = b"".join(line.split(None, _WORD)[_INDEX : _INDEX + 1])
         if rows and (index == b"0" or (follows_blank and index != b"%d" % len(rows))):
             yield rows
-            rows = []
+            rows = Rows()
         follows_blank = False
-        if len(rows) <= MAX_NODES:
-            rows.append((number, line))
+        rows.add(number, line)
     if rows:
         yield rows
 
@@ -55,7 +54,7 @@ def rows_to_brackets(rows: list[tuple[int, bytes]], source: str) -> RawTree:
                 "and a parse fragment with one '*'.",
                 number,
             )
-        columns = line.split()
+        columns = line.split(None, _FRAGMENT + 1)
         if columns[_INDEX] != b"%d" % index:
             return fault(
                 f"expected word {index} here. Number each sentence's words from 0.", number
@@ -71,13 +70,13 @@ def rows_to_brackets(rows: list[tuple[int, bytes]], source: str) -> RawTree:
         tops += depth == 0
         if depth < 0:
             return fault("a ')' that closes nothing. Mend the parse column.", number)
-    if nodes > MAX_NODES:
+    text = b"".join(pieces)
+    if nodes > MAX_NODES or is_too_large(text):
         return fault(TOO_LARGE)
     if depth:
         return fault("the tree that begins here is never closed. Mend the parse column.")
-    text = b"".join(pieces)
     first_line, first_row = rows[0]
-    columns = first_row.split()
+    columns = first_row.split(None, _INDEX)
     # Parts are annotated apart, so each is a document of its own.
     document = b"%b_%b" % (columns[_DOCUMENT], columns[_PART].zfill(3))
     tree = text if tops == 1 else b"(TOP%b)" % text

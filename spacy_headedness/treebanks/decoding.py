@@ -66,9 +66,12 @@ def decode_blocks(
 
 def split_lines(blocks: Iterable[bytes], source: str) -> Iterator[tuple[int, bytes]]:
     """Yield each line with its number, and a blank line at the end."""
-    rest, number = b"", 1
+    rest, number = bytearray(), 1
     for block in chain(blocks, [b"\n\n"]):
-        *lines, rest = (rest + block).split(b"\n")
+        *lines, last = block.split(b"\n")
+        if lines:
+            lines[0], rest = b"".join([rest, lines[0]]), bytearray()
+        rest += last
         for line in lines:
             # Joined files have a byte-order mark where each began; DOS ends one with ^Z.
             yield number, line.removeprefix(codecs.BOM_UTF8).strip(b" \t\x1a")

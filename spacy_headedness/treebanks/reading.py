@@ -26,6 +26,8 @@ from .splits import Split
 
 Paths = Sequence[str | Path]
 _Item = TypeVar("_Item")
+_NO_COMMENT = re.compile(rb"(?m)^(?!\xef\xbb\xbf#)[ \t]*[^\s#%;]")
+_BRACKET_OR_LEAF = re.compile(rb"(?m)^\W{0,3}[ \t]*\(|\([A-Z]+ \S+\)")
 
 
 @dataclass(frozen=True)
@@ -159,7 +161,7 @@ def _read(
             if problem and options.format is None:
                 raise HeadednessError(problem, source.name, 1)
             found = options.format if options.format in readers else detected
-            found = found or (Format.BRACKETS if _opens_tree(sample) else None)
+            found = found or _last_resort(sample, list(readers))
             items = readers[found](chain([sample], blocks), source.name) if found in readers else ()
             is_empty = True
             for item in items:
@@ -204,9 +206,13 @@ def _has_content(sample: bytes) -> bool:
     return len(sample) >= SAMPLE_BYTES or bool(sample.replace(b"\xef\xbb\xbf", b"").strip())
 
 
-def _opens_tree(sample: bytes) -> bool:
-    """Whether the bracket reader can say more about a file than that it is the wrong kind."""
-    return b"\0" not in sample and bool(re.search(rb"(?m)^\W{0,3}\s*\(|\([A-Z]+ \S+\)", sample))
+def _last_resort(sample: bytes, formats: list[Format]) -> Format | None:
+    """A reader that may say more about the file than that it is of the wrong kind."""
+    if b"\0" in sample:
+        return None
+    if not _NO_COMMENT.search(sample, 0, SAMPLE_BYTES):  # Detection saw only comments.
+        return formats[0]
+    return Format.BRACKETS if _BRACKET_OR_LEAF.search(sample) else None
 
 
 def _wrong_kind(

@@ -8,7 +8,7 @@ from ..trees.brackets import HEAD_MARK
 from ..trees.labels import escape
 from .batches import RawTree
 from .decoding import split_lines
-from .limits import MAX_NODES, TOO_LARGE
+from .limits import MAX_LEAF_BYTES, MAX_NODES, TOO_LARGE
 
 SINICA_LINE = re.compile(rb"^[ \t]*#[^\s\[\]()]*\[\d+\][ \t]*(?=[^\s()]+\()", re.MULTILINE)
 
@@ -20,8 +20,7 @@ _EXAMPLE = "A line looks like #1:1.[0] NP(property:Na:花|Head:Nab:貓)#。(PERI
 def cut_sinica(blocks: Iterable[bytes], source: str) -> Iterator[RawTree]:
     """Roles other than `Head` are dropped, and so is the punctuation after the tree."""
     has_begun = False
-    lines = ((n, x) for n, joined in split_lines(blocks, source) for x in _NEXT_TREE.split(joined))
-    for number, line in lines:
+    for number, line in _split_joined(split_lines(blocks, source)):
         identifier = SINICA_LINE.match(line)
         has_begun = has_begun or bool(identifier)
         looks_like_tree = re.match(rb"#\d" if line.startswith(b"#") else rb".*\(.*:", line)
@@ -34,7 +33,16 @@ def cut_sinica(blocks: Iterable[bytes], source: str) -> Iterator[RawTree]:
             yield source, number, HeadednessError(error.problem, source, number)
 
 
+def _split_joined(lines: Iterable[tuple[int, bytes]]) -> Iterator[tuple[int, bytes]]:
+    """Several trees may share a line."""
+    for number, line in lines:
+        for part in _NEXT_TREE.split(line) if b"]" in line else [line]:
+            yield number, part
+
+
 def _to_brackets(text: str) -> str:
+    if len(text) > MAX_LEAF_BYTES // 4:  # So many bytes may go to a character.
+        raise HeadednessError(TOO_LARGE)
     pieces: list[str] = []
     open_heads: list[list[int]] = []
     follows_phrase = False

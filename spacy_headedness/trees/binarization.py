@@ -65,6 +65,7 @@ def collapse_unary(forest: Forest) -> Forest:
     names = forest.node_labels.copy()
     for node in np.flatnonzero(merges)[::-1].tolist():
         names[node - 1] += CHAIN_JOINER + names[node]
+        names[node] = ""  # Keeping each tail of a long chain would take quadratic memory.
     labels, label = intern(names.tolist())
     return replace(forest, labels=labels, label=label).splice(merges)
 

@@ -95,7 +95,8 @@ def _is_child_of_root(forest: Forest) -> Bools:
     shape = forest.shape
     is_passed = forest.is_intermediate & (shape.depth > 0)
     phrase: Ints = follow(np.where(is_passed, shape.parent, np.arange(len(shape))))
-    return (shape.depth > 0) & (shape.depth[phrase[shape.parent]] == 0)
+    found: Bools = (shape.depth > 0) & (shape.depth[phrase[shape.parent]] == 0)
+    return found
 
 
 def _where_word(forest: Forest, leaves: Bools, test: Callable[[str], object]) -> Bools:
@@ -103,5 +104,4 @@ def _where_word(forest: Forest, leaves: Bools, test: Callable[[str], object]) ->
     passes = np.zeros(len(forest.words), bool)
     for word in np.unique(forest.word[leaves]).tolist():
         passes[word] = bool(test(forest.words[word]))
-    found: Bools = leaves & passes[forest.word]
-    return found
+    return leaves & passes[forest.word]

@@ -20,6 +20,7 @@ from .arrays import string_array
 from .forest import Forest
 
 _RESERVED = re.compile(r"[%+#/|=\s]")
+_MAX_RELATION_BYTES = 32 << 20
 _UNLABELLED = "()"
 _RELATION = re.compile(r"([^#/]+)#([1-9]\d{0,8})(?:/([^#/]+))?")
 
@@ -43,11 +44,13 @@ def compose_relations(forest: Forest) -> tuple[Arcs, list[str]]:
     for node in np.flatnonzero(~shape.is_leaf)[::-1].tolist():
         head = head_child[node]
         chain = f"{names[node]}+{unary[head]}" if unary[head] else names[node]
+        unary[head] = ""  # Keeping each tail of a long chain would take quadratic memory.
         order[node] = order[head] + branches[node]
         if branches[node]:
             attachment[node] = f"{chain}#{order[node]}"
         else:
             unary[node] = chain
+    _check_size(forest, attachment)
     dependents = np.flatnonzero(~forest.is_head & (shape.depth > 0))
     relation = np.full(len(shape.leaves), ROOT_RELATION, object)
     relation[forest.head_token[dependents]] = [
@@ -55,6 +58,19 @@ def compose_relations(forest: Forest) -> tuple[Arcs, list[str]]:
         for node, parent in zip(dependents.tolist(), shape.parent[dependents].tolist(), strict=True)
     ]
     return Arcs(percolate(forest), relation), [unary[root] for root in shape.roots.tolist()]
+
+
+def _check_size(forest: Forest, attachment: list[str]) -> None:
+    """Each child repeats its phrase's chain, and `reconstruct` must be able to read them all."""
+    if max(map(len, attachment), default=0) < 100:
+        return
+    shape = forest.shape
+    sizes = np.array([len(name.encode()) for name in attachment])
+    if np.bincount(shape.tree, sizes[shape.parent]).max() > _MAX_RELATION_BYTES:
+        raise HeadednessError(
+            f"The relations of one tree would take over {_MAX_RELATION_BYTES >> 20} MB. "
+            "Shorten its chains of unary phrases."
+        )
 
 
 @dataclass

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from .. import causes
 from ..batches import name_tree
-from ..limits import MAX_BRACKETS, MAX_SENTENCE_BYTES, TOO_LARGE
+from ..limits import MAX_BRACKETS, MAX_LEAF_BYTES, MAX_SENTENCE_BYTES, TOO_LARGE
 from . import looks
 from .between_trees import (
     MAX_COMMENT_BYTES,
@@ -24,6 +24,7 @@ from .recovery import end_of_unclosed, find_swallowed_wrapper
 from .window import Place, Window
 
 _STRAY_BYTES = 1 << 12
+_SPACES = re.compile(rb"[ \t]{16,}")
 _LINE_END = re.compile(rb"\n")
 _MARKUP_LINE = re.compile(rb"\n[ \t]*(?:<[/A-Za-z]|/~?\*)")
 # CorpusSearch can number every node: `(0 (1 NP (2 N tea)))`.
@@ -124,6 +125,8 @@ class Scanner:
             return self._take_unclosed(place, intruder or len(data))
         window.move_to(end)
         text = data[start:end]
+        if len(text) > MAX_LEAF_BYTES:  # Parsing takes several times the text's size in memory.
+            text = _SPACES.sub(b" ", text)
         if _HAS_NODE_NUMBERS.match(text):
             text = _NODE_NUMBER.sub(b"", text)
         return Closed(place, name_tree(text, self.id, self.document))

@@ -22,7 +22,7 @@ from .between_trees import Kind, Text
 from .items import Closed, Item, PlainTrees, Stray, Unclosed
 from .layout import Layout
 
-_MAX_HELD_BACK = 1000
+_MAX_HELD_TREES, _MAX_HELD_BYTES = 1000, 1 << 20
 
 
 def group_sentences(items: Iterable[Item], layout: Layout, source: str) -> Iterator[RawTree]:
@@ -51,6 +51,7 @@ class _Held:
 
     source: str
     indent: int = 0
+    size: int = 0
     first: bytes = b""
     last: bytes = b""
     trees: list[RawTree] = field(default_factory=list)
@@ -64,7 +65,9 @@ class _Held:
         if item.text.startswith(b")"):
             return False
         text = b"(" + item.text if isinstance(item, Stray) else item.text  # It may have lost one.
-        if not self.first or looks.opens_wrapper(text) or len(self.trees) > _MAX_HELD_BACK:
+        if not self.first or looks.opens_wrapper(text):
+            return True
+        if len(self.trees) > _MAX_HELD_TREES or self.size > _MAX_HELD_BYTES:
             return True
         opens_line = item.place.line_breaks > 0
         if opens_line and isinstance(item, Unclosed) and item.place.indent <= self.indent:
@@ -78,7 +81,7 @@ class _Held:
     def add(self, item: Closed | Stray, tree: bytes | HeadednessError) -> None:
         if not self.first:
             self.first, self.indent = item.text, item.place.indent
-        self.last = item.text
+        self.last, self.size = item.text, self.size + len(item.text)
         if not self.fault:
             self.trees.append((self.source, item.place.line, tree))
 
@@ -99,5 +102,5 @@ class _Held:
 
     def release(self) -> list[RawTree]:
         released = [self.fault] if self.fault else self.trees
-        self.first, self.last, self.trees, self.fault = b"", b"", [], None
+        self.first, self.last, self.size, self.trees, self.fault = b"", b"", 0, [], None
         return released
