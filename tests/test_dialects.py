@@ -67,6 +67,9 @@ SPACED = {
     "(NNP New York)": ["New York"],
     "(S (Np Hà Nội) (A xinh xắn) (N thành phố lớn))": ["Hà Nội", "xinh xắn", "thành phố lớn"],
     "(S (sn (da0fp0 Las el) (ncfp000 gatas gata)) (sn.e *0*) (Fp . .))": ["Las", "gatas", "."],
+    "(NP (NNP Walla Walla))": ["Walla Walla"],
+    "(S (Np Hà Nội) (V phát triển) (A xanh xanh))": ["Hà Nội", "phát triển", "xanh xanh"],
+    "(S (NNS mice mouse) (VBD went go) (. . .))": ["mice", "went", "."],
     "(S (vsip3s0 Es ser))": ["Es"],
     "(S (NNS Cats cat) (VBD ate eat) (-LRB- -LRB- -LRB-))": ["Cats", "ate", "("],
 }
@@ -104,6 +107,19 @@ def test_an_id_without_its_tree_is_a_lost_sentence(cli, save):
     assert cli("debinarize", path, "--skip-bad").out == f"{CAT}\n\n{OWLS}\n\n"
 
 
+@pytest.mark.parametrize("heading", ["s{}\t", "s{}\t-1.5\t", "s{}\n", "# sent_id = s{}\n"])
+@pytest.mark.parametrize("wrapper", ["{}", "(ROOT {})"])
+@pytest.mark.parametrize("line_break", [" ", "\n  "])
+@pytest.mark.parametrize("surplus", ["", ")"])
+def test_a_broken_tree_spares_the_ids_after_it(save, heading, wrapper, line_break, surplus):
+    tree = wrapper.format(CAT).replace(" (VP", f"{line_break}(VP")
+    trees = [tree[:-1], tree, tree + surplus, tree]
+    path = save("".join(f"{heading.format(i)}{tree}\n" for i, tree in enumerate(trees, 1)))
+    [batch] = read_batches([path], on_fault=lambda fault: None)
+    assert batch.numbers == ([2, 4] if surplus else [2, 3, 4])
+    assert batch.ids == [f"s{number}" for number in batch.numbers]
+
+
 def test_documents(save):
     text = f"<DOCID> XIN.7 </DOCID>\n{CAT}\n{CAT}\n{CAT}\n# newdoc id = b\n{OWLS}\n"
     assert names(save(text))[1] == ["XIN.7"] * 3 + ["b"]
@@ -113,6 +129,8 @@ def test_corenlps_text_output(cli, save):
     path = save(CORENLP.format(CAT.replace(" (VP", "\n  (VP"), OWLS))
     assert cli("debinarize", path) == (0, CLEAN, "")
     assert names(path) == (["1", "2"], ["birds.txt"] * 2)
+    terse = f"Sentence #1 (3 tokens):\nOwls hoot.\n(ROOT\n  {OWLS})\n\nroot(ROOT-0, hoot-2)\n"
+    assert cli("debinarize", save(terse)).out == f"(ROOT {OWLS})\n"
     broken = cli("debinarize", save(CORENLP.format(CAT[:-1], "")), "--skip-bad")
     assert "input.txt:10: the tree that begins here is never closed" in broken.err
     assert "input.txt:19: this sentence has no constituency parse" in broken.err

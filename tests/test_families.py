@@ -18,6 +18,8 @@ WORDS = {
     "( (CODE <a>) (CODING 1:x) (INTJ Yes) (METADATA (YEAR 1600) (BY me)) (ID X,3))": "Yes",
     "(NODE (IP-SUB (NP-SBJ *pro*) (VBD came)) (ID X,4))": "came",
     "( (S (EDITED (CODE <disfluency>) (NP (PRP I))) (CODE {Lets}) (VP (VB go))))": "I go",
+    "( (S (CODE A:) (CODE (SYM Speaker) (. .)) (VP (VB go))))": "go",
+    "(IP-IMP (NP-SBJ *pro*) (C 0) (VB *-1) (VB go))": "go",
     "(S (NP-SUB *E*) (VP (V đi)))": "đi",
     "(S (NP (CD 0) (SYM *) (JJ *very*) (NN 0)) (VP (LB 被) (VV *)))": "0 * *very* 0 被 *",
     "(ROOT (S (NP (ID x1)) (VP (VB calls) (NP (CODE print)))))": "x1 calls print",
@@ -50,7 +52,7 @@ def test_binarizing_hides_the_same_nodes_and_comes_back(cli, save, options):
     "trees",
     [
         list(WORDS),
-        [MARKUP],
+        [MARKUP, "( (ID A,2))", "( (CODE (SYM Speaker) (. .)))"],
         [MARKUP, "( (CODE {COM: two words}) (ID A,1))", LEFT, MARKUP, MARKUP, CAT, MARKUP],
         [LEFT, *[f"( (CODE <{'x' * 5000}>))"] * 500, LEFT],
     ],

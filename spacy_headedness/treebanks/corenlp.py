@@ -14,6 +14,7 @@ CORENLP_SENTENCE = re.compile(rb"^Sentence #\d+ \(\d+ tokens?\b.*\):[ \t]*$", re
 _DOCUMENT = re.compile(rb"Document: ID=(.*) \(\d+ sentences?, ")
 # The sentence's own text may open with a bracket too, but it comes before these.
 _BEFORE_TREE = (b"[Text=", b"Constituency parse:")
+_ROOT = re.compile(rb"\(ROOT(?: \(|$)")
 _NO_PARSE = "this sentence has no constituency parse. Add 'parse' to CoreNLP's annotators."
 
 
@@ -46,7 +47,7 @@ class _Sentence:
         if self.is_done:
             return
         if not self.text:
-            if not (self.expects_tree and line.startswith(b"(")):
+            if not (_ROOT.match(line) or (self.expects_tree and line.startswith(b"("))):
                 is_before_tree = line.startswith(_BEFORE_TREE)
                 self.is_done = self.expects_tree and bool(line) and not is_before_tree
                 self.expects_tree |= is_before_tree

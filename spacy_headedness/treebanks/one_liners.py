@@ -17,8 +17,8 @@ _GAP = re.compile(r"((?: ?\))*) ?((?:\([^ ()]* ?)*)")
 # Head marks, the numbered words of discontinuous trees, and OntoNotes' slashed full stops.
 _SPECIAL = re.compile(r"=H|\d=| /[-.?!]\)")
 # What a leaf is can depend on its tree, where that has labels of these kinds.
-_SPECIAL_LABELS = families.HISTORICAL | families.NOTE
-_SPECIAL_TAGS = _SPECIAL_LABELS | families.PHRASE | families.MARKUP | families.ID
+_SPECIAL_LABELS = families.HISTORICAL | families.NOTE | families.MARKUP
+_SPECIAL_TAGS = _SPECIAL_LABELS | families.PHRASE | families.ID
 # Past this size, the general reader is as quick. It also enforces the limits.
 _MAX_CHARACTERS = 5000
 # More brackets than any such line can have opened, so a gap with this step spoils its tree.

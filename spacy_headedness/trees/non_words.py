@@ -23,8 +23,8 @@ _LOOKS_LIKE_MARKUP = re.compile(r"<.*>|\{.*\}")
 _SEARCH_RESULT = "NODE"
 """The wrapper of a phrase that CorpusSearch has cut out of its sentence."""
 
-_TELLING_TAGS = families.PHRASE | families.MARKUP | families.ID
-_TELLING_LABELS = families.HISTORICAL | families.NOTE
+_TELLING_TAGS = families.PHRASE | families.ID
+_TELLING_LABELS = families.HISTORICAL | families.NOTE | families.MARKUP
 
 
 class NonWords(NamedTuple):
@@ -46,25 +46,26 @@ def find_non_words(forest: Forest) -> NonWords:
         nothing = np.zeros(len(shape), bool)
         return NonWords(is_empty, nothing, nothing)
 
-    def is_under_root(test: Callable[[str], bool]) -> Bools:
-        return is_top & forest.where_label(test)[shape.roots][shape.tree]
+    def has_root(test: Callable[[str], bool]) -> Bools:
+        return forest.where_label(test)[shape.roots][shape.tree]
 
-    is_top = _is_child_of_root(forest)
-    is_in_wrapper = is_under_root(lambda x: category(x) in (WRAPPER, _SEARCH_RESULT))
+    is_wrapped = has_root(lambda label: category(label) in (WRAPPER, _SEARCH_RESULT))
+    is_in_wrapper = is_wrapped & _is_child_of_root(forest)
+    is_unlabelled = has_root(lambda label: label == "")
     has_company = (shape.sentences.sizes > 1)[shape.tree]
-    is_id = _has(tag_kinds, families.ID) & is_in_wrapper & has_company
-    signs = is_id | _has(kinds, families.HISTORICAL)
+    is_id = _has(tag_kinds, families.ID) & is_in_wrapper & (has_company | is_unlabelled)
+    is_trace = _where_word(forest, _has(tag_kinds, families.PHRASE), _STARRED.fullmatch)
+    signs = is_id | is_trace | _has(kinds, families.HISTORICAL)
     is_historical = np.logical_or.reduceat(signs, shape.roots)[shape.tree]
 
-    notes = np.flatnonzero(_has(kinds, families.NOTE) & is_in_wrapper)
+    is_code = _has(kinds, families.MARKUP)
+    notes = np.flatnonzero(_has(kinds, families.NOTE) & is_in_wrapper | is_code & is_unlabelled)
     is_markup = shape.is_leaf & (coverage(notes, shape.end[notes], len(shape)) > 0)
     is_markup |= is_historical & _has(tag_kinds, families.HISTORICAL_MARKUP)
-    is_code = _has(tag_kinds, families.MARKUP)
-    is_markup |= is_code & is_under_root(lambda label: label == "")
-    is_markup |= _where_word(forest, is_code, _LOOKS_LIKE_MARKUP.fullmatch)
+    is_markup |= _where_word(forest, is_code & shape.is_leaf, _LOOKS_LIKE_MARKUP.fullmatch)
 
     may_be_trace = is_historical & shape.is_leaf
-    stars = _has(tag_kinds, families.PHRASE) | may_be_trace & ~_has(kinds, families.STAR_IS_WORD)
+    stars = may_be_trace & ~_has(kinds, families.STAR_IS_WORD)
     is_empty |= _where_word(forest, stars, _STARRED.fullmatch)
     is_empty |= _where_word(forest, may_be_trace & ~_has(kinds, families.ZERO_IS_WORD), "0".__eq__)
     return NonWords(is_empty & ~is_markup, is_markup, is_id)

@@ -14,7 +14,7 @@ import numpy as np
 from . import families
 from .arrays import Ints, intern
 from .forest import Forest
-from .labels import LEMMA_SEPARATOR
+from .labels import LEMMA_SEPARATOR, is_punctuation, unescape
 
 _INNER_SPACE = b"\xff"
 """Stands for a space inside a word while the text is cut into atoms. UTF-8 never has it."""
@@ -29,6 +29,7 @@ _SPACED_LEAF = re.compile(rb"\(\s*([^\s()]+)\s+([^\s()]+[ \t]+[^\s()][^()\n]{0,1
 _TO_INNER_SPACE = bytes.maketrans(b" \t", _INNER_SPACE * 2)
 # The positional tags of AnCora and its kin, whose leaves all have a lemma.
 _EAGLES_TAG = re.compile(r"[a-z][a-z0-9]+0[a-z0-9]*")
+_CLEAR = 2
 
 
 def has_wide_spaces(forest: Forest) -> bool:
@@ -68,19 +69,20 @@ def intern_spaced_words(marked: bytes, starts: Ints, ends: Ints) -> tuple[list[s
 def split_lemmas(forest: Forest) -> Forest:
     """In trees whose leaves have lemmas, put `LEMMA_SEPARATOR` for the space in each.
 
-    Those are trees where most leaves have two parts, and a third of these look the part.
-    Vietnamese may have as many spaces, but its two syllables are not alike.
+    Those are trees where nearly all leaves have two parts, and a third of these look the part.
+    Each tree is judged by itself, so that it reads the same wherever it is stored.
     """
     shape = forest.shape
     leaves, sentences = shape.leaves, shape.sentences
     word = forest.word[leaves]
     parts = [text.split(" ") for text in forest.words]
     is_pair = np.array([len(part) == 2 for part in parts], bool)[word]
-    is_alike = np.array([len(part) == 2 and _are_alike(*part) for part in parts], bool)[word]
-    is_alike |= is_pair & forest.where_label(lambda x: bool(_EAGLES_TAG.fullmatch(x)))[leaves]
     is_trace = np.array([text.startswith("*") for text in forest.words], bool)[word]
-    pairs, alike, words = (sentences.sum(x.astype(np.intp)) for x in (is_pair, is_alike, ~is_trace))
-    has_lemmas = (2 * pairs > words) & (3 * alike >= pairs)
+    signs = np.array([_sign_of_lemma(*part) if len(part) == 2 else 0 for part in parts])[word]
+    signs[is_pair & forest.where_label(lambda x: bool(_EAGLES_TAG.fullmatch(x)))[leaves]] = _CLEAR
+    pairs, words = (sentences.sum(x.astype(np.intp)) for x in (is_pair, ~is_trace))
+    has_lemmas = (3 * pairs >= 2 * words) & (3 * sentences.sum(signs) >= _CLEAR * pairs)
+    has_lemmas &= sentences.sum(signs) >= _CLEAR
     if not has_lemmas.any():
         return forest
     is_split = is_pair & has_lemmas[sentences.group]
@@ -94,6 +96,9 @@ def split_lemmas(forest: Forest) -> Forest:
     return replace(forest, words=table, word=renumbered)
 
 
-def _are_alike(word: str, lemma: str) -> bool:
+def _sign_of_lemma(word: str, lemma: str) -> int:
+    """A word that is merely repeated is half a sign: there is Walla Walla, and Vietnamese."""
+    if word == lemma:
+        return _CLEAR if is_punctuation(unescape(word)) else _CLEAR // 2
     word, lemma = word.casefold(), lemma.casefold()
-    return word == lemma or (len(lemma) >= 3 and word.startswith(lemma[:4]))
+    return _CLEAR * (word == lemma or (len(lemma) >= 3 and word.startswith(lemma[:4])))

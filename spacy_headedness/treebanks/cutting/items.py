@@ -26,7 +26,7 @@ from .window import Place, Window
 _STRAY_BYTES = 1 << 12
 _SPACES = re.compile(rb"[ \t]{16,}")
 _LINE_END = re.compile(rb"\n")
-_MARKUP_LINE = re.compile(rb"\n[ \t]*(?:<[/A-Za-z]|/~?\*)")
+_MARKUP_LINE = re.compile(rb"\n[ \t]*(?:<[/A-Za-z]|/~?\*|# )")
 # CorpusSearch can number every node: `(0 (1 NP (2 N tea)))`.
 _HAS_NODE_NUMBERS = re.compile(rb"\((?:0|NODE)?\s*\(\d+ +[^\s()]+\s+(?:\(|[^\s()]+\)\s*\(\d)")
 _NODE_NUMBER = re.compile(rb"(?<=\()\d+(?: +|(?=\s*\())")

@@ -17,11 +17,14 @@ from .window import Place
 
 SAMPLE_BYTES = 1 << 16
 _SAMPLE_LINES = 30
+_FIRST_TREE_BYTES = 1 << 12
 
 _LABEL_ALONE_ON_LINE = re.compile(rb"\([^\s()]*[ \t]*\n")
 _TREE_AFTER_BLANK_LINE = re.compile(rb"\)[ \t]*\n[ \t]*\n")
 _ADJACENT_LINES = re.compile(rb"\n[ \t]*\(.*\n[ \t]*\(")
 _LEAF_OVER_TWO_LINES = re.compile(rb"\n(?<=[^\s()]\n)[^\s()]+\)(?:\)| \()")
+_HEADING = rb"[^\s()#%;<][^()\n]*[ \t]"
+_LINE_WITH_HEADING = re.compile(rb"\n%b%b" % (_HEADING, looks.PHRASE))
 _FIRST_INDENT = re.compile(rb"\n([ \t]*)\(")
 _LEAF = re.compile(rb"\([^()]*\)[\s)]*")
 _BRACKET = re.compile(rb"[()]")
@@ -40,6 +43,8 @@ class Layout:
         That is so unless trees are broken over lines with no indentation. The unindented
         lines vote: a whole sentence for it, and a piece of one against.
         """
+        if self._has_headings:
+            return True
         if _LEAF_OVER_TWO_LINES.search(self._sample):  # Folded like prose.
             return False
         lines = self._unindented_lines
@@ -66,6 +71,12 @@ class Layout:
         return len(lines) < 4 or any(map(_holds_several_trees, lines))
 
     @cached_property
+    def _has_headings(self) -> bool:
+        """Whether an id or a score stands before each tree, on its line."""
+        first = _LINE_WITH_HEADING.search(self._sample, 0, _FIRST_TREE_BYTES)
+        return first is not None and self._sample.find(b"\n(", 0, first.end()) < 0
+
+    @cached_property
     def _unindented_lines(self) -> list[tuple[bytes, bool]]:
         """The first lines that open with `(`, and whether the next line is indented more."""
         first = _FIRST_INDENT.search(self._sample)
@@ -79,9 +90,9 @@ class Layout:
         return len(list(islice(re.finditer(wrapper, self._sample), 2))) == 2
 
     def next_tree_line(self, data: bytes, start: int, indent: int) -> re.Pattern[bytes]:
-        """The line on which the next tree most likely begins, if this one is broken."""
+        """The first line that most likely is no part of this tree, if it is broken."""
         if self.lines_begin_trees:
-            return _line_with(rb"\(", indent)
+            return _line_with(rb"[^\s)]", indent)
         return self._next_unindented_tree_line(data, start, indent)
 
     def find_intruding_line(self, data: bytes, start: int, end: int, indent: int) -> int | None:
@@ -90,13 +101,16 @@ class Layout:
         if line_end < 0:
             return None
         is_label_alone = bool(_LABEL_ALONE_ON_LINE.match(data, start))
-        if wrapper := looks.wrapper_at(data, start):
+        if self._has_headings:
+            pattern = _line_with(rb"(?:%b)?\(" % _HEADING, 0)
+        elif wrapper := looks.wrapper_at(data, start):
             line_end += is_label_alone  # A wrapper may have another as its first child.
             pattern = _line_with(looks.WRAPPER if self.lines_begin_trees else wrapper, indent)
-        elif is_label_alone and _line_with(rb"\(", indent).match(data, line_end):
-            pattern = self._next_unindented_tree_line(data, start, indent)  # Whatever others do.
         else:
-            pattern = self.next_tree_line(data, start, indent)
+            pattern = _line_with(rb"\(", indent)
+            is_unindented = is_label_alone and pattern.match(data, line_end)  # Whatever others do.
+            if is_unindented or not self.lines_begin_trees:
+                pattern = self._next_unindented_tree_line(data, start, indent)
         found = pattern.search(data, line_end, end)
         return found.start() if found else None
 
