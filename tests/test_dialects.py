@@ -5,7 +5,7 @@ import zipfile
 
 import pytest
 
-from spacy_headedness import doc_from_trees, read_trees
+from spacy_headedness import doc_from_trees, load_finder, read_trees
 from spacy_headedness.treebanks.reading import read_batches
 
 from .samples import CAT, OWLS, rows
@@ -171,6 +171,14 @@ def test_words_with_spaces_or_lemmas(cli, save, nlp):
     doc = nlp(doc_from_trees(nlp.vocab, list(SPACED)))
     assert [token.text for token in doc] == words
     assert [tree.to_brackets(heads=False) for tree in doc._.headed_trees] == list(SPACED)
+
+
+@pytest.mark.parametrize("finder", ["en_ud", "collins"])
+def test_lemmas_reach_their_column(cli, save, finder):
+    tree = "(S (NP (-NONE- *)) (NNS Cats cat) (VBD ate eat) (-LRB- -LRB- -LRB-))"
+    found = rows(cli("convert", save(f"{tree}\n(NN tea)"), "--finder", finder).out)
+    assert [row[2] for row in found] == ["cat", "eat", "(", "_"]
+    assert [row[2] for row in rows(load_finder(finder)(tree).to_conllu())] == ["cat", "eat", "("]
 
 
 @pytest.mark.parametrize(

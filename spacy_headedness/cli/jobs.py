@@ -14,6 +14,7 @@ from ..treebanks.conll import Sentence
 from ..treebanks.conllu_output import headers_of, mark_documents, write_conllu
 from ..treebanks.reversible import reconstruct_lines, write_reversible
 from ..trees.arrays import follow
+from ..trees.bare import lemmas_of
 from ..trees.binarization import binarize, collapse_unary, debinarize, expand_unary
 from ..trees.brackets import write_brackets
 from ..trees.delimiters import Delimiters
@@ -109,5 +110,5 @@ def _convert(heading: Heading, method: Method | None, batch: Batch) -> Texts:
     if method is Method.PERCOLATE or analysis.arcs is None:
         sentences = write_reversible(analysis.trees, headers_of(analysis.bare, batch.ids))
     else:
-        sentences = write_conllu(analysis.bare, analysis.arcs, batch.ids)
+        sentences = write_conllu(analysis.bare, analysis.arcs, batch.ids, lemmas_of(batch.forest))
     return mark_documents(sentences, batch.documents, batch.previous_document), analysis.audit()

@@ -16,11 +16,13 @@ _NOT_IN_IDS = re.compile(r"[\s/]+")
 _SPACES = re.compile(r"\s{2,}")
 
 
-def write_conllu(bare: Forest, arcs: Arcs, ids: Iterable[int | str]) -> list[str]:
+def write_conllu(
+    bare: Forest, arcs: Arcs, ids: Iterable[int | str], lemmas: Sequence[str] | None = None
+) -> list[str]:
     """Write each tree as one sentence, whose text is its words with spaces between them."""
     if arcs.upos is not None:
         bare = replace(bare, words=[x if x.isascii() else valid_form(x) for x in bare.words])
-    return format_conllu(bare, arcs, headers_of(bare, ids))
+    return format_conllu(bare, arcs, headers_of(bare, ids), lemmas=lemmas)
 
 
 def headers_of(bare: Forest, ids: Iterable[int | str]) -> list[str]:

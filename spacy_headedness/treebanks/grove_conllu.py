@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..trees.bare import has_words
+from ..trees.bare import has_words, lemmas_of
 from ..trees.grove import Grove
 from .conllu_output import format_conllu, header, valid_form
 
@@ -35,7 +35,13 @@ def conllu_by_tree(
     ]
     misc = np.where(spaces, "_", "SpaceAfter=No").tolist()
     written = format_conllu(
-        grove.bare, grove.arcs, headers, forms, misc, lemmas=lemmas, features=features
+        grove.bare,
+        grove.arcs,
+        headers,
+        forms,
+        misc,
+        lemmas=lemmas or lemmas_of(forest),
+        features=features,
     )
     found = dict(zip(trees, written, strict=True))
     return [found.get(tree, "") for tree in range(len(forest))]

@@ -19,7 +19,7 @@ import numpy as np
 from ..errors import HeadednessError, check_format_version
 from ..trees.arcs import ROOT
 from ..trees.arrays import coverage
-from ..trees.bare import hidden_nodes, make_bare, spread_heads
+from ..trees.bare import hidden_nodes, lemmas_of, make_bare, spread_heads
 from ..trees.brackets import INTERMEDIATE_MARK, read_brackets, write_brackets
 from ..trees.forest import NO_WORD, Forest
 from ..trees.labels import LEMMA_SEPARATOR, escape
@@ -66,7 +66,8 @@ def write_reversible(forest: Forest, headers: Sequence[str]) -> list[str]:
         + (_comment(_HIDDEN_KEY, nodes) if nodes else "")
         for header, nodes in zip(headers, _list_hidden(forest, np.flatnonzero(hidden)), strict=True)
     ]
-    return format_conllu(bare, arcs, comments, misc=["|".join(items) or "_" for items in misc])
+    columns = ["|".join(items) or "_" for items in misc]
+    return format_conllu(bare, arcs, comments, misc=columns, lemmas=lemmas_of(forest))
 
 
 def carry_markup(sentences: list[str], batch: Batch) -> list[str]:

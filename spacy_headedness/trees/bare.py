@@ -10,7 +10,14 @@ import numpy as np
 
 from .arrays import Bools, Floats, Ints, sums_before
 from .forest import Forest
-from .labels import FULL_STOP_TAG, SLASHED_MARKS, category, is_punctuation, unescape_all
+from .labels import (
+    FULL_STOP_TAG,
+    LEMMA_SEPARATOR,
+    SLASHED_MARKS,
+    category,
+    is_punctuation,
+    unescape_all,
+)
 from .non_words import find_non_words
 
 # The parts of a node's strength as a head. Each outweighs all those after it.
@@ -48,6 +55,14 @@ def with_plain_words(forest: Forest) -> Forest:
         word[is_stop & (word == forest.words.index(slashed))] = len(words)
         words.append(slashed.removeprefix("/"))
     return replace(forest, words=words, word=word)
+
+
+def lemmas_of(forest: Forest) -> list[str] | None:
+    """Each word's lemma or `_`, for a treebank that has them in its leaves."""
+    if LEMMA_SEPARATOR not in "".join(forest.words):
+        return None
+    leaves = forest.token_words[has_words(forest)[forest.shape.leaves]].tolist()
+    return unescape_all([leaf.partition(LEMMA_SEPARATOR)[2] or "_" for leaf in leaves])
 
 
 def make_bare(forest: Forest) -> Forest:
