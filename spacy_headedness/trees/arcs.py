@@ -38,7 +38,12 @@ class Arcs:
 
 
 def percolate(forest: Forest) -> Ints:
-    """Algorithm 1: hang the head of every non-head child on the head of its phrase."""
+    """Algorithm 1: hang the head of every non-head child on the head of its phrase.
+
+    >>> from .brackets import read_brackets
+    >>> percolate(read_brackets("(S (NP (DT The) (NN=H cat)) (VP=H (VBD=H sat)))")).tolist()
+    [1, 2, -1]
+    """
     shape = forest.shape
     dependents = np.flatnonzero(~forest.is_head & (shape.depth > 0))
     governor = np.full(len(shape.leaves), ROOT)

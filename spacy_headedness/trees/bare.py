@@ -69,6 +69,10 @@ def make_bare(forest: Forest) -> Forest:
     """Drop hidden nodes, reduce labels to categories and unescape words.
 
     A tree without words is dropped whole.
+
+    >>> from .brackets import read_brackets, write_brackets
+    >>> write_brackets(make_bare(read_brackets("( (S-IMP (NP-SBJ (-NONE- *)) (VP (VB Go))))")))
+    ['(ROOT (S (VP (VB Go))))']
     """
     return make_bare_with_nodes(forest)[0]
 

@@ -47,7 +47,12 @@ def binarize(
 
 
 def debinarize(forest: Forest) -> Forest:
-    """Remove `@` nodes wherever they stand. One at the root becomes an ordinary phrase."""
+    """Remove `@` nodes wherever they stand. One at the root becomes an ordinary phrase.
+
+    >>> from .brackets import read_brackets, write_brackets
+    >>> write_brackets(debinarize(read_brackets("(NP (DT a) (@NP=H (JJ red) (NN=H fox)))")))
+    ['(NP (DT a) (JJ red) (NN=H fox))']
+    """
     if not forest.is_intermediate.any():
         return forest
     plain = forest.splice(forest.is_intermediate & (forest.shape.depth > 0))
@@ -55,7 +60,12 @@ def debinarize(forest: Forest) -> Forest:
 
 
 def collapse_unary(forest: Forest) -> Forest:
-    """Merge each chain of phrases below the root into one: `(S (VP …))` to `(S>>VP …)`."""
+    """Merge each chain of phrases below the root into one.
+
+    >>> from .brackets import read_brackets, write_brackets
+    >>> write_brackets(collapse_unary(read_brackets("(ROOT (S (VP (VB Go) (RP on))))")))
+    ['(ROOT (S>>VP (VB Go) (RP on)))']
+    """
     shape = forest.shape
     is_only_child = shape.last_child[shape.parent] == shape.parent + 1
     is_plain = ~shape.is_leaf & ~forest.is_intermediate & (shape.depth > 0)
@@ -124,6 +134,7 @@ class _Grouper:
         return _Item(left.first, right.last, max(left.strength, right.strength))
 
     def _wrap_pairs(self, children: Sequence[_Item]) -> list[_Item]:
+        """Make one item of each pair of delimiters and all between them: `a ( b c ) d`."""
         items: list[_Item] = []
         waiting: dict[str, list[int]] = {}
         for child in children:
@@ -146,6 +157,7 @@ class _Grouper:
         return start < len(items) and closer in self.delimiters.closers.get(items[start].word, ())
 
     def _reduce(self, items: list[_Item]) -> _Item:
+        """Make one item of all: punctuation first, and then outward from the strongest."""
         items = self._attach_unpaired(items)
         if self.order.needs_heads:
             strengths = [item.strength for item in items]
@@ -153,6 +165,7 @@ class _Grouper:
         return self._grow(items, 0 if self.order is Order.LEFT_BRANCHING else len(items) - 1)
 
     def _attach_unpaired(self, items: list[_Item]) -> list[_Item]:
+        """Join each lone mark to its neighbour: `tea , jam` gives `[tea ,] jam`."""
         joined: list[_Item] = []
         openers: list[_Item] = []
         for item in items:
@@ -168,6 +181,7 @@ class _Grouper:
         return joined + openers
 
     def _grow(self, items: Sequence[_Item], head: int) -> _Item:
+        """Join the head to its neighbours one at a time, one side before the other."""
         left, right = items[:head][::-1], items[head + 1 :]
         group = items[head]
         for item in [*left, *right] if self.order is Order.LEFT_FIRST else [*right, *left]:
@@ -176,6 +190,7 @@ class _Grouper:
 
 
 def _insert_intermediates(forest: Forest, first: Ints, last: Ints) -> Forest:
+    """Put an `@` node over each run of siblings from `first` to `last`."""
     shape = forest.shape
     added = np.bincount(first, minlength=len(shape))
     depth = shape.depth + coverage(first, shape.end[last], len(shape))

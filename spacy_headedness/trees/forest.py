@@ -177,6 +177,11 @@ class Forest:
         """Remove nodes, and hand their children to their parents.
 
         A child stays a head only if every removed node above it was a head too.
+
+        >>> from .brackets import read_brackets, write_brackets
+        >>> trees = read_brackets("(PP (IN=H on) (NP (DT the) (NN=H mat)))")
+        >>> write_brackets(trees.splice(trees.node_labels == "NP"))
+        ['(PP (IN=H on) (DT the) (NN mat))']
         """
         if not drop.any():
             return self

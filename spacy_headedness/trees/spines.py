@@ -34,6 +34,12 @@ def compose_relations(forest: Forest) -> tuple[Arcs, list[str]]:
     """Percolate heads and name the arcs.
 
     A root's relation is `root`, so the unary phrases atop each tree are returned apart.
+
+    >>> from .brackets import read_brackets
+    >>> trees = read_brackets("(ROOT (S=H (NP (PRP=H It)) (VP=H (VBZ=H rains))))")
+    >>> arcs, tops = compose_relations(trees)
+    >>> arcs.relation.tolist(), tops
+    (['S+VP#1/NP', 'root'], ['ROOT'])
     """
     shape = forest.shape
     names = string_array([quote(label) or _UNLABELLED for label in forest.labels])[forest.label]
