@@ -4,12 +4,13 @@ import gc
 import itertools
 import pickle
 import weakref
+from collections import Counter
 
 import pytest
 from spacy.tokens import Doc
 
 from spacy_headedness import HeadednessError, doc_from_trees
-from spacy_headedness.pipeline import storage, watch
+from spacy_headedness.pipeline import dependencies, storage, watch
 
 from .conftest import make_nlp
 from .samples import CAT, ENGLISH, OWLS
@@ -31,7 +32,7 @@ def long_doc(nlp):
 
 
 def test_a_loop_over_the_tokens_reads_the_doc_a_fixed_number_of_times(long_doc, monkeypatch):
-    doc, calls = COPIES["bytes"](long_doc), {"read_brackets": 0, "_differs": 0}
+    doc, calls = COPIES["bytes"](long_doc), Counter()
 
     def counted(name, function):
         def call(*arguments):
@@ -40,14 +41,27 @@ def test_a_loop_over_the_tokens_reads_the_doc_a_fixed_number_of_times(long_doc, 
 
         return call
 
-    for owner, name in [(storage, "read_brackets"), (storage.DocCache, "_differs")]:
+    for owner, name in [(storage, "read_brackets"), (storage, "_orths"), (dependencies, "_shown")]:
         monkeypatch.setattr(owner, name, counted(name, getattr(owner, name)))
-    monkeypatch.setattr(watch, "perf_counter", lambda: 0.0)
+    # On this clock each pass over the Doc takes a second, and all else no time.
+    monkeypatch.setattr(watch, "perf_counter", calls.total)
     first = read_everything(doc, 0)
     for token in range(len(doc)):
         assert all(a is b for a, b in zip(first[:5], read_everything(doc, token), strict=False))
     assert calls["read_brackets"] == 1
-    assert calls["_differs"] < 40
+    assert calls.total() < 40
+
+
+def test_conllu_follows_a_lemma(long_doc):
+    for _ in range(100):
+        before = long_doc._.conllu
+    for token in long_doc:
+        token.lemma_ = "x"
+    assert long_doc._.conllu.count("\tx\t") == len(long_doc) > before.count("\tx\t")
+    for token in range(100):
+        assert long_doc[token : token + 1]._.head_token
+    long_doc[0].lemma_ = "y"
+    assert "\ty\t" in long_doc._.conllu
 
 
 @pytest.mark.parametrize("keeps_length", [False, True])

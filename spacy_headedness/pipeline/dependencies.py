@@ -5,7 +5,7 @@ They are the learned arcs where the finder left any, and otherwise the percolate
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from spacy.tokens import Doc
@@ -16,7 +16,8 @@ from ..trees.arcs import UNKNOWN_RELATION
 from ..trees.tree import SPACY_ROOT, Dependency
 from .doc_trees import DocTrees
 from .storage import Parse
-from .watch import Watch
+
+_CAREFUL_READS = 32
 
 
 def dependencies_by_token(trees: DocTrees) -> list[Dependency]:
@@ -49,20 +50,29 @@ def _arcs_by_sentence(trees: DocTrees) -> Iterable[tuple[Parse, Sequence[int], S
 
 
 def doc_conllu(trees: DocTrees) -> str:
-    doc = trees.doc
     known = trees.answers.get("conllu")
-    if not isinstance(known, _Conllu) or known.watch.has_changed(doc, known.differs):
-        known = trees.answers["conllu"] = _Conllu(_write_conllu(trees), _shown(doc), Watch(doc))
+    if not isinstance(known, _Conllu) or known.is_stale(trees):
+        known = trees.answers["conllu"] = _Conllu(trees)
+    trees.watch.restart()
     return known.text
 
 
-class _Conllu(NamedTuple):
-    text: str
-    shown: bytes
-    watch: Watch
+class _Conllu:
+    """The text, with the attributes that it was written from."""
 
-    def differs(self, doc: Doc) -> bool:
-        return _shown(doc) != self.shown
+    def __init__(self, trees: DocTrees):
+        self.text = _write_conllu(trees)
+        self._shown = _shown(trees.doc)
+        self._pauses_seen = trees.watch.pauses
+        self._reads = 0
+
+    def is_stale(self, trees: DocTrees) -> bool:
+        """Setting one lemma takes no long pause, so the first few reads always look."""
+        self._reads += 1
+        if self._reads > _CAREFUL_READS and self._pauses_seen == trees.watch.pauses:
+            return False
+        self._pauses_seen = trees.watch.pauses
+        return _shown(trees.doc) != self._shown
 
 
 def _shown(doc: Doc) -> bytes:

@@ -50,6 +50,7 @@ class DocTrees:
 
     def __init__(self, doc: Doc, cache: DocCache):
         self._doc = weakref.ref(doc)  # The Doc holds this object, and should be freed at once.
+        self.watch = cache.watch
         self._claims = cache.claims
         # With the pipe's claims, anchors need no tree to be read.
         self._forest: Forest | None = None

@@ -1,7 +1,7 @@
 """Put parses on a Doc, and find them again. A Doc's records are read once, and remembered."""
 
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from operator import attrgetter
 from typing import Any
@@ -38,27 +38,30 @@ class NoParse(HeadednessError):
 class DocCache:
     """A Doc's parses and what was worked out from them, until the tokens or records change."""
 
-    __slots__ = ("_is_whole", "_orths", "_records", "_watch", "answers", "claims", "parses")
+    __slots__ = ("_first", "_is_whole", "_length", "_orths", "answers", "claims", "parses", "watch")
 
-    def __init__(self, doc: Doc, records: dict[Key, Any], parses: Sequence[Parse]):
+    def __init__(self, doc: Doc, keys: Iterable[Key], parses: Sequence[Parse]):
         self.parses = parses
         self.claims: Ints | None = None
         """The anchor rule's rows for all words, where the pipe has left them."""
         self.answers: dict[str, Any] = {}
+        self._length = len(doc)
         self._is_whole = sum(parse.end - parse.start for parse in parses) == len(doc)
         self._orths = _orths(doc)
-        self._records = {key: dict(x) if isinstance(x, dict) else x for key, x in records.items()}
-        self._watch = Watch(doc)
+        # One record is enough to show that the user data was cleared or replaced.
+        self._first = _first_record(doc, keys)
+        self.watch = Watch(len(doc))
         # `user_data` would be saved and copied, and a weak dictionary would keep a Doc alive
         # through its cached Spans. `doc.spans` is a plain object that lives as long as its Doc.
         vars(doc.spans)[_CACHE] = self
 
     def is_stale(self, doc: Doc) -> bool:
-        # One record shows at once whether the user data was cleared or replaced.
-        first: Any = next(iter(self._records.items()), None)
-        if first is not None and first not in doc.user_data.items():
+        if len(doc) != self._length or (self._first and self._first not in doc.user_data.items()):
             return True
-        return self._watch.has_changed(doc, self._differs)
+        if self.watch.has_paused() and _orths(doc) != self._orths:
+            return True
+        self.watch.restart()
+        return False
 
     def require(self, doc: Doc, start: int, end: int) -> None:
         """Refuse tokens that no parse covers."""
@@ -72,10 +75,6 @@ class DocCache:
                 )
             start = self.parses[number].end
 
-    def _differs(self, doc: Doc) -> bool:
-        has_records = self._records.items() <= doc.user_data.items()
-        return not has_records or _orths(doc) != self._orths
-
 
 def cache_of(doc: Doc) -> DocCache:
     cache: DocCache | None = vars(doc.spans).get(_CACHE)
@@ -83,8 +82,7 @@ def cache_of(doc: Doc) -> DocCache:
         return cache
     if not (keys := record_keys(doc)) and len(doc):
         raise NoParse(NO_PARSE)
-    user_data: dict[Any, Any] = doc.user_data
-    return DocCache(doc, {key: user_data[key] for key in keys}, read_records(doc, keys))
+    return DocCache(doc, keys, read_records(doc, keys))
 
 
 def store(doc: Doc, parses: Sequence[Parse], claims: Ints | None = None) -> None:
@@ -150,6 +148,12 @@ def with_trees(
         Parse(old.start, old.end, tree, old.skipped, old.is_parsed, *found, old.checksum)
         for old, tree, found in zip(parses, write_brackets(forest), findings, strict=True)
     ]
+
+
+def _first_record(doc: Doc, keys: Iterable[Any]) -> Any:
+    """Its key with a copy of it, or None. Older Docs also hold plain names under our keys."""
+    records = ((key, doc.user_data[key]) for key in keys)
+    return next(((key, dict(x)) for key, x in records if isinstance(x, dict)), None)
 
 
 def _orths(doc: Doc) -> bytes:
