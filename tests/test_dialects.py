@@ -84,6 +84,7 @@ def names(path):
     ("first", "second", "ids"),
     [
         ("-12.5\t", "-3.25e2\t", ["1", "2"]),
+        ("−12.5\t", "-3,25\t", ["1", "2"]),
         ("0.93 ", "-inf\t", ["1", "2"]),
         ("-12.5\n", "-7\n", ["1", "2"]),
         ("s7\t", "intro\t", ["s7", "intro"]),
@@ -105,6 +106,11 @@ def test_what_stands_before_each_tree(cli, save, first, second, ids):
 def test_an_id_without_its_tree_is_a_lost_sentence(cli, save):
     path = save(f"s1\n{CAT}\ns2\ns3\n{OWLS}\ns4\t(())\n")
     assert cli("debinarize", path, "--skip-bad").out == f"{CAT}\n\n{OWLS}\n\n"
+
+
+@pytest.mark.parametrize("lost", ["s1\t-1.5\tno parse", "SENTENCE_SKIPPED_OR_UNPARSABLE", "null"])
+def test_a_lost_first_sentence_is_no_title(cli, save, lost):
+    assert cli("debinarize", save(f"{lost}\n{CLEAN}"), "--skip-bad").out == f"\n{CLEAN}"
 
 
 @pytest.mark.parametrize("heading", ["s{}\t", "s{}\t-1.5\t", "s{}\n", "# sent_id = s{}\n"])

@@ -28,7 +28,7 @@ _SENTENCE_ID = re.compile(rb"\n#\s*sent_id\s*[=:][ \t]*(\S+)|%b" % _SENTENCE_TAG
 
 _KEYWORD = rb"(?i:sent(?:ence)?(?:_id)?|tree|parse|id|score|prob)"
 _NUMBERED = rb"(?=[^\s()]*\d)[^\s()]+"
-_SCORE = rb"(?:[-+]?\d*\.\d+|-\d+|\d+(?=[eE]-))(?:[eE][-+]?\d+)?|-?inf|NaN"
+_SCORE = rb"(?:[-+]?\d*\.\d+|(?:-|\xe2\x88\x92)\d+(?:[.,]\d+)?|\d+(?=[eE]-))(?:[eE][-+]?\d+)?|-?inf|NaN"
 # The forms of a heading, shown as they stand before a tree.
 _HEADINGS = [
     rb"[^()\n]*\t *(?=%b|\([A-Z]+ )" % PHRASE,  # s1<TAB>-12.5<TAB>
@@ -43,6 +43,8 @@ _NO_ID = re.compile(rb"%b|%b|\W*" % (_SCORE, _KEYWORD))
 _PARSER_CHATTER = re.compile(
     rb"Pars(?:ing|ed) (?:\[sent\. |file: |\d+ words in )|[\w:]+\(\S+-\d+'*, \S+-\d+'*\)"
 )
+# An id and a tab, or a parser's excuse. Not even at the top of a file is that a title.
+_STANDS_FOR_TREE = re.compile(rb"\S*\d\t|(?i:sentence[_ ]skipped|parse[_ ]failed|(?:null|none)$)")
 _HOLDS_PHRASE = re.compile(PHRASE)
 _HOLDS_TREE = re.compile(PHRASE + rb"|\)\s*\)|\([A-Z]+ [^\s()]+\)")
 _LOOKED_AT_BYTES = 1 << 14
@@ -56,7 +58,7 @@ class Kind(Enum):
     PROSE = auto()
     """Harmless as a title or amid markup. Between trees, it may stand for a lost sentence."""
     DEBRIS = auto()
-    """A part of a broken tree."""
+    """A part of a broken tree, or what stands in a tree's place."""
 
 
 class Text(NamedTuple):
@@ -99,6 +101,7 @@ def read_text(data: bytes, start: int, line_end: int, *, may_be_heading: bool) -
     ):
         return Text(Kind.COMMENT, line_end)
     is_debris = _HOLDS_TREE.search(line) or line.count(b")") > line.count(b"(")
+    is_debris = is_debris or _STANDS_FOR_TREE.match(line)
     return Text(Kind.DEBRIS if is_debris else Kind.PROSE, line_end)
 
 
