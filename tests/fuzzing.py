@@ -4,9 +4,14 @@ To fuzz: pip install atheris && python -m tests.fuzzing brackets -max_total_time
 """
 
 import contextlib
+import json
 import sys
 from functools import partial
 
+from spacy_headedness.cli.anchor_job import AnchorJob
+from spacy_headedness.cli.heading import Heading
+from spacy_headedness.cli.parse_job import ParseJob
+from spacy_headedness.cli.text_parser import TextParser
 from spacy_headedness.errors import HeadednessError
 from spacy_headedness.finders.analysis import find_heads
 from spacy_headedness.finders.label_maps import LabelMap
@@ -17,11 +22,16 @@ from spacy_headedness.treebanks.conll2012 import cut_conll2012
 from spacy_headedness.treebanks.corenlp import cut_corenlp
 from spacy_headedness.treebanks.cutting import cut_trees
 from spacy_headedness.treebanks.decoding import decode_blocks
+from spacy_headedness.treebanks.prose.reading import RawSentence
+from spacy_headedness.treebanks.prose.sentences import stream_sentences
 from spacy_headedness.treebanks.reversible import reconstruct_lines, write_reversible
 from spacy_headedness.treebanks.sinica import cut_sinica
+from spacy_headedness.treebanks.spans.conll2012 import cut_span_columns
+from spacy_headedness.treebanks.spans.rows import cut_rows
 from spacy_headedness.trees.binarization import binarize
 from spacy_headedness.trees.brackets import read_brackets, write_brackets
 from spacy_headedness.trees.delimiters import Delimiters
+from spacy_headedness.trees.labels import escape, is_invisible
 
 _RULES = RuleFinder("* right NN", "rules")
 _TREE = read_brackets("(NP (DT a) (CC b) (NN c))")
@@ -30,15 +40,50 @@ _TREE = read_brackets("(NP (DT a) (CC b) (NN c))")
 def _trees(cut, data):
     batch = Chunk(1, list(cut(decode_blocks([data]), "fuzz"))).parse().refuse_wordless()
     lines = write_brackets(batch.forest)
-    assert write_brackets(read_brackets("".join(lines))) == lines
+    assert _read_again(lines) == lines
     headed = find_heads(batch.forest, _RULES, keep_marks=True)
-    write_reversible(binarize(headed), [""] * len(headed))
+    binary = write_brackets(binarize(headed), heads=False)
+    assert _read_again(binary) == binary
+    arcs = "".join(write_reversible(headed, [""] * len(headed))).encode()
+    rebuilt = reconstruct_lines(list(cut_conll([arcs], "arcs")), heads=False)
+    assert rebuilt == (write_brackets(headed, heads=False), {})
+
+
+def _read_again(lines):
+    """Whatever one verb writes, the next one reads."""
+    trees = cut_trees(["\n".join(lines).encode()], "output")
+    return write_brackets(Chunk(1, list(trees)).parse().forest)
 
 
 def _arcs(cut, data):
     sentences = [x for x in cut(decode_blocks([data]), "fuzz") if isinstance(x, Sentence)]
     text = "\n".join(reconstruct_lines(sentences, heads=False)[0])
     assert len(read_brackets(text)) == len(text.split("\n")) * bool(text)
+
+
+class _FlatParser(TextParser):
+    """The real tokenizer, and no model."""
+
+    def parse(self, sentences):
+        leaves = ("".join(f"(NN {escape(word)})" for word in x.words) for x in sentences)
+        return read_brackets("".join(f"(S {text})" for text in leaves)), []
+
+
+_FLAT = _FlatParser("none", "en"), Heading(_RULES, keeps_marks=True)
+
+
+def _parse(data):
+    text = b"".join(decode_blocks([data])).decode(errors="surrogateescape")
+    sentences = [RawSentence("fuzz", 1, x) for x in stream_sentences([text])]
+    assert "".join(x.text for x in sentences).strip() == text.strip()
+    sentences = [x for x in sentences if not is_invisible(x.text)]
+    lines = ParseJob(*_FLAT, is_tokenized=False)(sentences).data.decode().split("\n")
+    assert len(_read_again(lines)) == sum(map(bool, lines))
+
+
+def _anchor(cut, data):
+    written = AnchorJob(*_FLAT)(list(cut(decode_blocks([data]), "fuzz")))
+    assert all(isinstance(json.loads(row), dict) for row in written.data.splitlines())
 
 
 READERS = {
@@ -48,6 +93,9 @@ READERS = {
     "conll2012": partial(_trees, cut_conll2012),
     "conllu": partial(_arcs, cut_conll),
     "malt": partial(_arcs, cut_malt),
+    "parse": _parse,
+    "anchor": partial(_anchor, cut_rows),
+    "anchor-columns": partial(_anchor, cut_span_columns),
     "rules": lambda data: find_heads(_TREE, RuleFinder(data.decode(errors="ignore"), "fuzz")),
     "label-map": lambda data: LabelMap(data.decode(errors="ignore"), "fuzz").apply(_TREE),
     "delimiters": lambda data: Delimiters.parse(data.decode(errors="ignore"), "fuzz"),
