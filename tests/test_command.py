@@ -1,6 +1,7 @@
 """What shows only in a process of its own, and the limits."""
 
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -8,11 +9,14 @@ import time
 from functools import partial
 
 import pytest
+import typer
 
 from spacy_headedness import HeadednessError
+from spacy_headedness.cli.options import app
 from spacy_headedness.cli.streaming import Job, run_job
 from spacy_headedness.treebanks.reading import DETECT
 
+from .conftest import ROOT
 from .samples import CAT, ENGLISH, FRENCH, OWLS, rows, unmarked
 
 COMMAND = [sys.executable, "-m", "spacy_headedness"]
@@ -32,6 +36,15 @@ def test_help_imports_neither_spacy_nor_numpy():
     imported = {line.rpartition(b"|")[2].strip() for line in run.stderr.splitlines()}
     assert b"typer" in imported
     assert not imported & {b"spacy", b"numpy"}
+
+
+def test_the_manual_names_every_verb_and_flag(cli):
+    cli("--version")  # The verbs are added when the command runs.
+    named = set(re.findall(r"[\w-]+", (ROOT / "docs/command-line.md").read_text("utf-8")))
+    verbs = typer.main.get_command(app).commands
+    flags = [x.opts + x.secondary_opts for verb in verbs.values() for x in verb.params]
+    missing = [x for x in flags if x[0].startswith("-") and named.isdisjoint(x)]
+    assert (missing, set(verbs) - named) == ([], set())
 
 
 def test_standard_input_under_a_locale_that_is_not_utf8():
