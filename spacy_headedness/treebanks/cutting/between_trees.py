@@ -28,7 +28,8 @@ _SENTENCE_ID = re.compile(rb"\n#\s*sent_id\s*[=:][ \t]*(\S+)|%b" % _SENTENCE_TAG
 
 _KEYWORD = rb"(?i:sent(?:ence)?(?:_id)?|tree|parse|id|score|prob)"
 _NUMBERED = rb"(?=[^\s()]*\d)[^\s()]+"
-_SCORE = rb"(?:[-+]?\d*\.\d+|(?:-|\xe2\x88\x92)\d+(?:[.,]\d+)?|\d+(?=[eE]-))(?:[eE][-+]?\d+)?|-?inf|NaN"
+_NEGATIVE = r"(?:-|−)\d+(?:[.,]\d+)?".encode()
+_SCORE = rb"(?:[-+]?\d*\.\d+|%b|\d+(?=[eE]-))(?:[eE][-+]?\d+)?|-?inf|NaN" % _NEGATIVE
 # The forms of a heading, shown as they stand before a tree.
 _HEADINGS = [
     rb"[^()\n]*\t *(?=%b|\([A-Z]+ )" % PHRASE,  # s1<TAB>-12.5<TAB>
