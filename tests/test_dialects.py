@@ -126,6 +126,11 @@ def test_a_broken_tree_spares_the_ids_after_it(save, heading, wrapper, line_brea
     assert batch.ids == [f"s{number}" for number in batch.numbers]
 
 
+def test_a_tree_far_along_a_line_of_markup_is_not_lost_in_silence(cli, save):
+    path = save(f"{OWLS}\n{'<w>a</w>' * 5000}{CAT}\n")
+    assert "input.txt:2: " in cli("debinarize", path, fails=True).err
+
+
 def test_documents(save):
     text = f"<DOCID> XIN.7 </DOCID>\n{CAT}\n{CAT}\n{CAT}\n# newdoc id = b\n{OWLS}\n"
     assert names(save(text))[1] == ["XIN.7"] * 3 + ["b"]
@@ -199,10 +204,11 @@ def test_lemmas_reach_their_column(cli, save, finder):
         ("(NP (NN cat) (-RRB- )))", "Write it as -RRB-"),
         ("(NP (PU () (NN cat) (PU )))", "Write it as -LRB-"),
         ('(NP ($( ") (NN Katze))', "the tag '$('"),
+        ("(NP (=H cat))", "a head mark but no tag"),
         ("(see the manual)", "is no tree"),
         (f"({'X' * 1001} (NN cat))", "over 1,000 characters"),
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_the_true_cause_is_named(cli, save, bad, cause):
     result = cli("debinarize", save(f"{CAT}\n{bad}\n{OWLS}\n"), "--skip-bad")

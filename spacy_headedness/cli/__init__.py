@@ -28,7 +28,7 @@ def run_command(command: Callable[[], Any]) -> None:
     for ending in signal.Signals:
         # Under nohup, SIGHUP is ignored, and must stay so.
         if ending.name in _ENDING_SIGNALS and signal.getsignal(ending) is signal.SIG_DFL:
-            signal.signal(ending, lambda number, frame: sys.exit(128 + number))
+            signal.signal(ending, _exit_on_signal)
     warnings.simplefilter("always", HeadednessWarning)
     warnings.showwarning = lambda message, *details, **more: say(f"Warning: {message}")
     try:
@@ -44,3 +44,9 @@ def run_command(command: Callable[[], Any]) -> None:
         place = f"{error.filename}: " if error.filename else ""
         say(f"Error: {place}{error.strerror or error}. Check the path and the free disk space.")
         sys.exit(1)
+
+
+def _exit_on_signal(number: int, frame: object) -> None:
+    # A closed terminal sends its signal twice, and the second must not cut the clearing short.
+    signal.signal(number, signal.SIG_IGN)
+    sys.exit(128 + number)

@@ -62,6 +62,10 @@ def find_misreads(forest: Forest) -> dict[int, str]:
         if " " in word and _PROSE_WORD.fullmatch(label):
             shown = f"({label} {word})"[:40]
             found[int(shape.tree[root])] = f"{shown!r} is no tree. Remove it, or put '#' before it."
+    is_untagged = forest.where_label(lambda label: not label) & shape.is_leaf
+    if is_untagged.any():
+        problem = "a word has a head mark but no tag. Write it as (TAG=H word)."
+        found |= dict.fromkeys(shape.tree[is_untagged].tolist(), problem)
     if max(map(len, forest.labels), default=0) > MAX_LABEL_LENGTH:
         is_long = forest.where_label(_has_long_part) & ~shape.is_leaf
         problem = f"a phrase has a label of over {MAX_LABEL_LENGTH:,} characters. Shorten it."

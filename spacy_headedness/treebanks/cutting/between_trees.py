@@ -47,7 +47,7 @@ _PARSER_CHATTER = re.compile(
 # An id and a tab, or a parser's excuse. Not even at the top of a file is that a title.
 _STANDS_FOR_TREE = re.compile(rb"\S*\d\t|(?i:sentence[_ ]skipped|parse[_ ]failed|(?:null|none)$)")
 _HOLDS_PHRASE = re.compile(PHRASE)
-_HOLDS_TREE = re.compile(PHRASE + rb"|\)\s*\)|\([A-Z]+ [^\s()]+\)")
+_HOLDS_PIECE = re.compile(rb"\)\s*\)|\([A-Z]+ [^\s()]+\)")
 _LOOKED_AT_BYTES = 1 << 14
 
 
@@ -89,20 +89,19 @@ def read_text(data: bytes, start: int, line_end: int, *, may_be_heading: bool) -
             name = _decode(named[2])
             return Text(Kind.COMMENT, line_end, *((name, None) if named[1] else (None, name)))
         return Text(Kind.COMMENT, line_end)
+    holds_phrase = _HOLDS_PHRASE.search(data, start, line_end)
     if line.startswith(b"<"):
         tags = _TAGS_BEFORE_TREE.match(data, start, limit)
-        if tags or not _HOLDS_PHRASE.search(line):
+        if tags or not holds_phrase:
             markup = tags[0] if tags else line
             names = (_first(pattern, markup) for pattern in (_SENTENCE_TAG, _DOCUMENT_TAG))
             return Text(Kind.MARKUP, tags.end() if tags else line_end, *names)
     if may_be_heading and (heading := _HEADING.match(data, start, limit)):
         return Text(Kind.HEADING, heading.end(), _id_in(heading[0]))
-    if _PARSER_CHATTER.match(line) or (
-        line[0] in _BANNER_STARTS and not _HOLDS_PHRASE.search(line)
-    ):
+    if _PARSER_CHATTER.match(line) or (line[0] in _BANNER_STARTS and not holds_phrase):
         return Text(Kind.COMMENT, line_end)
-    is_debris = _HOLDS_TREE.search(line) or line.count(b")") > line.count(b"(")
-    is_debris = is_debris or _STANDS_FOR_TREE.match(line)
+    holds_piece = _HOLDS_PIECE.search(line) or line.count(b")") > line.count(b"(")
+    is_debris = holds_phrase or holds_piece or _STANDS_FOR_TREE.match(line)
     return Text(Kind.DEBRIS if is_debris else Kind.PROSE, line_end)
 
 
