@@ -59,6 +59,7 @@ VERBS = {
     "compare": f"{FINDING} deps against against-map json",
     "score-brackets": "output encoding against punctuation json",
     "train-parser": "output encoding config encoder max-epochs seed",
+    "export-parser": "output int8",
 }
 
 

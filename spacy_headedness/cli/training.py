@@ -81,3 +81,19 @@ def train_parser(
     trees = [read_forest([path], reading) for path in (train, dev)]
     progress = training.train_parser(trees[0], trees[1], output, settings, say)
     say(f"The best dev F1 is {100 * max(progress.dev_scores):.2f}: {output / 'model-best'}")
+
+
+@o.app.command()
+def export_parser(
+    model: Annotated[str, typer.Argument(help="A benepar model: its name, folder or zip.")],
+    output: Annotated[Path, typer.Option("--output", "-o", help="The folder to write.")],
+    int8: Annotated[
+        bool, typer.Option("--int8", help="Round the weights: smaller and faster, a little worse.")
+    ] = False,
+) -> None:
+    """Write a benepar model as a folder that runs without torch."""
+    from ..parsing.export import export_to_folder
+    from .messages import say
+
+    export_to_folder(model, output, int8=int8)
+    say(f"Wrote {output}: {sum(x.stat().st_size for x in output.iterdir()) / 1e6:.1f} MB")

@@ -13,7 +13,7 @@ from typing import Any
 
 def after_import(name: str, action: Callable[[], None]) -> None:
     """Run the action once this module has been imported, or now if it has been."""
-    if name in sys.modules:
+    if sys.modules.get(name):
         action()
     else:
         sys.meta_path.insert(0, _AfterImport(name, action))

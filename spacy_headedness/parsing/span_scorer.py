@@ -34,7 +34,7 @@ class SpanScorer:
         before = (fenceposts - fenceposts.mean(-1, keepdims=True)).reshape(-1, width)
         after = before + (self.bias - self.bias.mean())
         scores = np.zeros((count, posts - 1, posts - 1), np.float32)
-        labels = np.zeros(scores.shape, np.int32)
+        labels = np.zeros(scores.shape, np.intp)
         spans = all_spans(lengths)
         for start in range(0, len(spans[0]), _BLOCK_SPANS):
             sentence, first, last = block = tuple(x[start : start + _BLOCK_SPANS] for x in spans)
