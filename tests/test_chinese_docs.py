@@ -57,6 +57,17 @@ def test_a_long_mark_may_be_cut_anywhere(zh, segmenter, mark):
         assert "来" in doc[:]._.head_token.text
 
 
+def test_learned_relations_over_another_segmentation(segmenter):
+    doc = make_nlp("zh", finder="zh_sd", set_dependencies=True)(
+        attach_trees(segmenter(TEXT), TREES)
+    )
+    subject, verb, thing = (next(x for x in doc if sign in x.text) for sign in "们读梦")
+    assert [(token.dep_, token.head) for token in (subject, thing)] == [
+        ("nsubj", verb),
+        ("dobj", verb),
+    ]
+
+
 def test_a_merged_token_keeps_its_phrases_head(zh):
     doc = zh(attach_trees(Doc(zh.vocab, ["他", "不是", "大学生", "。"], [False] * 4), TREES[0]))
     assert [token.tag_ for token in doc] == ["PN", "VC", "NN", "PU"]
