@@ -66,7 +66,7 @@ def test_zh_sd_is_rebuilt(run, project):
     assert tree.to_brackets() == CHINESE[0]
     assert "not people's judgements" in (project / "bundle/zh_sd.md").read_text()
     found = [(x["domain"], x["sentences"], x["heads"]) for x in tables(project, "domains")[0]]
-    assert found == [(domain, 10, 1) for domain in MCTB_DOMAINS]
+    assert found == [*((domain, 10, 1) for domain in MCTB_DOMAINS), ("none", 5, 1)]
 
 
 def test_variants_are_sound_trees(save):

@@ -1,7 +1,6 @@
 """How the recipe of `zh_sd` does on a domain that it has never seen."""
 
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from spacy.util import load_config
@@ -25,21 +24,32 @@ _CONFIGS = Path(__file__).parents[2] / "configs"
 
 
 def report_domains(workspace: Workspace, steps: int) -> None:
-    rows: list[Row] = [leave_out(workspace, domain, steps) for domain in MCTB_DOMAINS]
+    rows = [leave_out(workspace, domain, steps) for domain in MCTB_DOMAINS]
+    rows.append(leave_none_out(workspace, steps))
     workspace.report("domains", {"Each domain of MCTB, left out of training": rows})
 
 
-def leave_out(workspace: Workspace, domain: str, steps: int) -> dict[str, Any]:
+def leave_out(workspace: Workspace, domain: str, steps: int) -> Row:
     """Train on the other domains' training lines, and score on all lines of this one."""
-    np.random.seed(0)
     others = [_read(workspace, x, "train", Ambiguous.DROP) for x in MCTB_DOMAINS if x != domain]
-    seen = Gold.join(others)
+    unseen = [_read(workspace, domain, part, Ambiguous.MASK) for part in PARTS]
+    return _train_and_score(domain, Gold.join(others), Gold.join(unseen), steps)
+
+
+def leave_none_out(workspace: Workspace, steps: int) -> Row:
+    """The same training on all domains, to tell the cost of a new domain from that of few steps."""
+    train, test = workspace.gold("mctb", "train"), workspace.gold("mctb", "test")
+    return _train_and_score("none", train, test, steps)
+
+
+def _train_and_score(left_out: str, train: Gold, test: Gold, steps: int) -> Row:
+    np.random.seed(0)
     heads, schedule = _recipe("zh_sd_heads", "model", steps)
-    fit(LearnedFinder(heads), data_for_heads(seen), schedule)
+    fit(LearnedFinder(heads), data_for_heads(train), schedule)
     converter, schedule = _recipe("zh_sd", "converter", steps)
-    finder = fit(LearnedFinder(heads, converter, trains_heads=False), data_for_arcs(seen), schedule)
-    unseen = Gold.join([_read(workspace, domain, part, Ambiguous.MASK) for part in PARTS])
-    return {"domain": domain, "sentences": len(unseen.trees)} | score_row(finder, unseen)
+    finder = LearnedFinder(heads, converter, trains_heads=False)
+    fit(finder, data_for_arcs(train), schedule)
+    return {"domain": left_out, "sentences": len(test.trees)} | score_row(finder, test)
 
 
 def _read(workspace: Workspace, domain: str, part: str, ambiguous: Ambiguous) -> Gold:
