@@ -81,3 +81,18 @@ def test_it_reaches_its_scores_on_mctb(shared, tmp_path):
     assert len(gold.trees) == 500
     for name, floor in {"heads_acc": 0.998, "dep_uas": 0.992, "dep_las": 0.978}.items():
         assert scores[name] >= floor
+
+
+@pytest.mark.parametrize("finder", ["ctb", "zh_sd"])
+@pytest.mark.parametrize(
+    ("tree", "head"),
+    [
+        ("(N‧的 (Nab 猫) (DE 的))", "的"),
+        ("(得‧V (DE 得) (VH11 快))", "得"),
+        ("(S (NP (Nhaa 我)) (VK1 知道) (S (NP (Nab 猫)) (VA12 睡觉)))", "知道"),
+        ("(VP (VF2 打算) (VP (VC2 找) (NP (Nab 猫))))", "打算"),
+        ("(NP (Nab 桌子) (Ncda 上))", "上"),
+    ],
+)
+def test_sinicas_phrases_keep_their_heads_through_the_map(finder, tree, head):
+    assert load_finder(finder, "sinica-to-ctb")(tree).head_leaf.word == head
