@@ -31,6 +31,12 @@ def test_lemmas_and_features_come_from_the_doc(nlp):
     assert ud_errors(doc._.conllu) == []
 
 
+def test_a_leafs_own_lemma_fills_in(nlp):
+    doc = nlp(doc_from_trees(nlp.vocab, "(S (NP (NNS Owls owl)) (VP (VBD flew fly)) (. . .))"))
+    doc[0].lemma_ = "Owl"
+    assert [row[2] for row in words_of(doc._.conllu)] == ["Owl", "fly", "."]
+
+
 def test_spaces_come_from_the_text_also_between_sentences(nlp):
     words = ["Two", "\n ", "owls", "flew", ".", "Two", "owls", "flew", "."]
     doc = Doc(nlp.vocab, words, [False, False, True, False, False, True, True, True, False])

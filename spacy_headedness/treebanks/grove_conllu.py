@@ -19,7 +19,7 @@ def conllu_by_tree(
     """One sentence for each tree, or nothing where it has no word.
 
     comments: Further comment lines for each tree.
-    lemmas, features: The values of those columns for each word.
+    lemmas, features: The values of those columns for each word. A leaf's own lemma fills in.
     """
     forest, sentences = grove.forest, grove.bare.shape.sentences
     trees = np.flatnonzero(has_words(forest)[forest.shape.roots]).tolist()
@@ -34,14 +34,11 @@ def conllu_by_tree(
         for tree, text in zip(trees, sentences.split(pieces), strict=True)
     ]
     misc = np.where(spaces, "_", "SpaceAfter=No").tolist()
+    if in_leaves := lemmas_of(forest):
+        pairs = zip(lemmas or in_leaves, in_leaves, strict=True)
+        lemmas = [own if given == "_" else given for given, own in pairs]
     written = format_conllu(
-        grove.bare,
-        grove.arcs,
-        headers,
-        forms,
-        misc,
-        lemmas=lemmas or lemmas_of(forest),
-        features=features,
+        grove.bare, grove.arcs, headers, forms, misc, lemmas=lemmas, features=features
     )
     found = dict(zip(trees, written, strict=True))
     return [found.get(tree, "") for tree in range(len(forest))]
