@@ -31,7 +31,7 @@ from .losses import selection_loss
 from .neighbours import KINDS, LABEL_SLOTS, NEIGHBOURS, WORD_PLACES, Neighbourhood
 from .tokens import token_embedding, token_width
 
-_BLOCK_WORDS = 512
+_BLOCK_WORDS = 1024
 """About how many words to encode at once, so that their vectors stay in the cache."""
 
 _TOKEN_WIDTH = 48
@@ -39,10 +39,10 @@ _GOVERNOR = NEIGHBOURS.index("governor")
 
 
 def build_nearby_arcs(
-    width: int = 128,
+    width: int = 96,
     depth: int = 2,
-    message_width: int = 32,
-    hidden_width: int = 96,
+    message_width: int = 24,
+    hidden_width: int = 64,
     vectors: str | None = None,
     max_words: int = 8000,
 ) -> Model:  # type: ignore[type-arg]
@@ -101,7 +101,8 @@ def _init(model: AnyModel, X: Gold, Y: None = None) -> None:
 def _forward(model: AnyModel, headed: Forest, is_train: bool) -> tuple[ArcChoices, Backprop]:
     features = Features(headed, model.attrs["lexicon"], is_train)
     around = Neighbourhood(features)
-    count, backprop_encoder = len(headed.shape.leaves), after_prediction
+    count = len(headed.shape.leaves)
+    backprop_encoder: Backprop = after_prediction
     if is_train:
         vectors, backprop_encoder = _encode(model, features, around, slice(0, count))
     else:

@@ -19,8 +19,7 @@ NEIGHBOURS = ("previous", "next", "governor", "left 1", "right 1", "own first", 
 GOVERNORS = (
     *("governor", "right 1", "left 1", "right 2", "left 2", "right 3", "left 3", "right 4"),
     *("left 4", "first sibling", "governor 2", "governor 3", "phrase's right", "phrase's left"),
-    *("start of right 1", "end of head sibling", "before", "after"),
-    *("2 ahead", "3 ahead", "2 back", "3 back"),
+    *("start of right 1", "end of head sibling", "before", "after", "next but one"),
 )
 
 _REACH = 5
@@ -106,6 +105,7 @@ class Neighbourhood:
         words = {
             "previous": self._in_sentence(word - 1),
             "next": self._in_sentence(word + 1),
+            "next but one": self._in_sentence(word + 2),
             "before": self._in_sentence(shape.token_start[own] - 1),
             "after": self._in_sentence(shape.token_end[own]),
             "governor": governor[word],
@@ -119,9 +119,6 @@ class Neighbourhood:
             "start of right 1": head_word[first_child[right[own]]],
             "end of head sibling": head_word[last_child[self._head_sibling]],
         }
-        for steps in (2, 3):
-            words[f"{steps} ahead"] = self._in_sentence(word + steps)
-            words[f"{steps} back"] = self._in_sentence(word - steps)
         for name, side in [("left", left), ("right", right)]:
             sibling = own
             for steps in range(1, 5):
