@@ -71,6 +71,7 @@ workflows:
   models: [prepare, train-bundled, bundle, genres]
   pipeline: [prepare, build-pipeline, package-pipeline, anchors]
   french: [prepare-french, train-parser-french, parse-french, train-french, score-french]
+  en-mini: [fetch-encoders, train-teacher, distil-en-mini, bundle-en-mini]
   raw-text: [score-anchors, score-sentences]
   spancat: [prepare-mentions, train-spancat, score-spancat]
   arcs: [prepare, train-arcs, score-arcs]
@@ -648,6 +649,50 @@ commands:
       - "${vars.work}/corpus/gum"
     outputs:
       - "${vars.work}/results/genres.json"
+
+  # ---- The bundled parser
+
+  - name: fetch-encoders
+    help: "Fetch the encoders of en_mini and its teacher (needs en_core_web_trf)"
+    script:
+      - python -m scripts.en_mini encoders "${vars.work}/en_mini"
+    outputs:
+      - "${vars.work}/en_mini/teacher-encoder"
+      - "${vars.work}/en_mini/student-encoder"
+
+  - name: train-teacher
+    help: "Train a parser on the frozen large encoder, and let it parse EWT and the raw text"
+    script:
+      - python -m scripts.en_mini gather "${vars.work}/en_mini" --corpora "${vars.corpora}" --verify ${vars.verify}
+      - python -m scripts.en_mini vectors "${vars.work}/en_mini"
+      - python -m scripts.en_mini teacher "${vars.work}/en_mini" --steps ${vars.steps}
+      - python -m scripts.en_mini silver "${vars.work}/en_mini"
+    deps:
+      - "${vars.work}/en_mini/teacher-encoder"
+    outputs:
+      - "${vars.work}/en_mini/teacher.pt"
+      - "${vars.work}/en_mini/silver"
+
+  - name: distil-en-mini
+    help: "Distil the teacher into a small benepar model"
+    script:
+      - python -m scripts.en_mini student "${vars.work}/en_mini" --steps ${vars.steps}
+    deps:
+      - "${vars.work}/en_mini/teacher.pt"
+    outputs:
+      - "${vars.work}/en_mini/student"
+
+  - name: bundle-en-mini
+    help: "Export it into the package, with its card"
+    script:
+      - python -m spacy_headedness export-parser "${vars.work}/en_mini/student" --int8
+        --output "${vars.bundle}/en_mini"
+      - python -m scripts.en_mini card "${vars.bundle}/en_mini" --corpora "${vars.corpora}" --verify ${vars.verify}
+    deps:
+      - "${vars.work}/en_mini/student"
+    outputs:
+      - "${vars.bundle}/en_mini"
+      - "${vars.bundle}/en_mini.md"
 
   # ---- From raw text to anchors
 

@@ -92,7 +92,7 @@ class OpenCorpora:
 
     def masc_trees(self) -> list[Path]:
         """A full copy of MASC also holds WSJ articles, which are the LDC's and are left out."""
-        names = sorted(path.name for path in self.path(_MASC).glob("*.mrg*"))
+        names = sorted(path.name for path in self.path(_MASC).glob("*.mrg"))
         return [self.path(f"{_MASC}/{name}") for name in names if not name.startswith("wsj_")]
 
     def _gum_files(self, documents: list[str]) -> tuple[list[Path], list[Path]]:
