@@ -5,7 +5,9 @@ CORE_VENV ?= .venv-core
 .PHONY: demo test lint benchmark install-check
 
 demo: $(CORE_VENV)/installed
-	@$(CORE_VENV)/bin/spacy-headedness show assets/example.mrg
+	@$(CORE_VENV)/bin/python examples/anchors.py
+	@echo
+	@$(CORE_VENV)/bin/spacy-headedness parse assets/example.txt | $(CORE_VENV)/bin/spacy-headedness show -
 
 test: $(VENV)/installed
 	$(VENV)/bin/python -m pytest

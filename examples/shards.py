@@ -2,6 +2,7 @@
 
 Usage: python examples/shards.py PIPELINE INPUT_FOLDER OUTPUT_FOLDER [SCHEDULER]
 
+PIPELINE is `en_mini`, or the name or folder of a pipeline of your own.
 Each `.txt` file in the input has one text a line. Without a scheduler's address, two
 local workers run. On a cluster, all workers must see the pipeline and both folders.
 """
@@ -29,8 +30,15 @@ def load(pipeline: str) -> spacy.Language:
     """Load once for each worker, not for each shard."""
     loaded = vars(get_worker()).setdefault("pipelines", {})
     if pipeline not in loaded:
-        loaded[pipeline] = spacy.load(pipeline)
+        loaded[pipeline] = bundled_pipeline() if pipeline == "en_mini" else spacy.load(pipeline)
     return loaded[pipeline]
+
+
+def bundled_pipeline() -> spacy.Language:
+    nlp = spacy.blank("en")
+    nlp.add_pipe("constituency_parser", config={"model": "en_mini"})
+    nlp.add_pipe("constituent_heads")
+    return nlp
 
 
 def main(pipeline: str, source: str, target: str, scheduler: str | None = None) -> None:

@@ -15,7 +15,7 @@ git clone --quiet "$checkout" source
 builder/bin/pip install --quiet build
 builder/bin/python -m build --outdir dist source >/dev/null
 wheel=$(echo "$scratch"/dist/*.whl)
-cp -r source/tests source/configs source/assets .
+cp -r source/tests source/configs source/assets source/docs .
 rm -rf source
 
 install() { # PYTHON REQUIREMENT...
@@ -26,23 +26,24 @@ install() { # PYTHON REQUIREMENT...
 
 main_job() { # NAME
   env/bin/spacy-headedness heads assets/example.mrg | grep -F '(NN=H mat)' >/dev/null
+  echo 'The cat sat on the mat.' | env/bin/spacy-headedness parse - |
+    env/bin/spacy-headedness convert - | grep -F nsubj >/dev/null
+  env/bin/spacy-headedness anchor assets/example.jsonl | grep -F '"text": "owl"' >/dev/null
   env/bin/python - "$1" <<'PYTHON'
 import importlib.util, platform, sys
 import spacy
 
 nlp = spacy.blank("en")
+nlp.add_pipe("constituency_parser", config={"model": "en_mini"})
 nlp.add_pipe("constituent_heads")
-from spacy_headedness import doc_from_trees
-
-doc = nlp(doc_from_trees(nlp.vocab, open("assets/example.mrg").read()))
-assert doc[3:6]._.head_token.text == "mat"
+assert nlp("The cat sat on the mat.")[3:6]._.head_token.text == "mat"
 assert importlib.util.find_spec("torch") is None
 try:
-    nlp.add_pipe("constituency_parser")
+    spacy.blank("en").add_pipe("constituency_parser")
 except ValueError as error:
-    assert "[benepar]" in str(error), error
+    assert "[benepar]" in str(error) and "en_mini" in str(error), error
 else:
-    raise AssertionError("the parser needs its extra")
+    raise AssertionError("the default parser needs its extra")
 print(f"ok: {sys.argv[1]}, Python {platform.python_version()}, spaCy {spacy.__version__}")
 PYTHON
 }
@@ -57,12 +58,12 @@ main_job "wheel"
 run_tests tests/test_pipe.py tests/test_anchors.py tests/test_training.py -k "not probe"
 install "${NEWEST_PYTHON:-$python}" dist/*.tar.gz
 main_job "source archive"
-run_tests tests/test_pipe.py tests/test_command.py
+run_tests tests/test_pipe.py tests/test_command.py tests/test_en_mini.py
 install "$python" "git+file://$checkout"
 main_job "git URL"
 env/bin/pip install --quiet "$wheel[arcs]"
 run_tests tests/test_models.py -k decoders
 install "$python" "$wheel[benepar]" 'torch==2.13.0'
-run_tests tests/test_benepar.py -k text_to_heads
+run_tests tests/test_benepar.py tests/test_export.py -k "text_to_heads or smaller_folder"
 install "$python" "$wheel[transformers]" 'torch==2.13.0'
 run_tests tests/test_training.py -k "papers_classifier or probe"

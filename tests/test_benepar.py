@@ -6,11 +6,9 @@ from types import SimpleNamespace
 
 import pytest
 import spacy
-from spacy.tokens import DocBin
 
 from spacy_headedness import HeadednessError, HeadednessWarning
 
-from .conftest import ROOT
 from .samples import CAT, ENGLISH, unmarked
 from .test_pipe import COPIES, trees_of
 
@@ -239,21 +237,6 @@ def test_a_resumed_run_equals_an_unbroken_one(cli, save, tmp_path, encoder):
     assert benepar.Parser(str(tmp_path / "whole" / "model-best")).parse(
         benepar.InputSentence(["a"])
     )
-
-
-def test_dask_gives_the_single_process_result(ours, save, tmp_path):
-    pytest.importorskip("dask.distributed")
-    shards = {"a": [TEXT, "We like figs."], "b": ["", "It is very warm."], "c": ["Owls hoot."]}
-    for name, texts in shards.items():
-        save("\n".join(texts), f"in/{name}.txt")
-    ours.to_disk(tmp_path / "pipeline")
-    folders = [tmp_path / name for name in ("pipeline", "in", "out")]
-    subprocess.run([sys.executable, ROOT / "examples/shards.py", *folders], check=True, timeout=240)
-    for name, texts in shards.items():
-        docs = DocBin().from_disk(tmp_path / f"out/{name}.spacy").get_docs(ours.vocab)
-        assert [(trees_of(x), x._.conllu) for x in docs] == [
-            (trees_of(x), x._.conllu) for x in ours.pipe(texts)
-        ]
 
 
 def test_the_folder_of_a_training_run_stands_for_its_best_model(parser_model, tmp_path):
