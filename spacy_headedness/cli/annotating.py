@@ -75,10 +75,6 @@ def anchor(
     from .text_parser import TextParser
 
     o.check_output(output, *files)
-    if output is not None and output.suffix == ".spacy":
-        raise HeadednessError(
-            "would get JSON Lines, not a DocBin. Name a .jsonl file.", str(output)
-        )
     job = AnchorJob(TextParser(model, lang), _heading(finder, label_map, lang))
     chunks = _chunks(read_span_rows(files, encoding), work_in, CHUNK_WORK)
     job.heading.warn(write_in_order(job, chunks, output, skip_bad, n_process, unit="span"))
