@@ -17,6 +17,7 @@ SWARM = (
     " (PP (IN of) (NP (NP (NNS bees)) (PP (IN from) (NP (NNP Kent)))))))"
 )
 OWNER = "(NP (NP (DT the) (NN farmer) (POS 's)) (JJ old) (NN barn))"
+DETACHED = "(VP (VB show) (NP (DT the) (NN farmer) (POS 's)) (NP (NN barn)))"
 AMOUNT = "(NP (QP ($ $) (CD 1.2) (CD billion)))"
 LOAN = "(NP (DT a) (NML ($ $) (CD 1.2) (CD billion)) (NN loan))"
 BOTH = "(NP (NP (DT the) (NNS owls)) (, ,) (NP (DT the) (NNS bats)) (CC and) (NP (NNS mice)))"
@@ -34,6 +35,7 @@ def anchor_of(nlp, tree, words):
         (SWARM, "a swarm of bees from Kent", "swarm"),
         (SWARM, "saw a swarm", "saw"),
         ("(NP (DT the) (NN city) (NN park) (NN gate))", "city park", "park"),
+        ("(NP (NN sea) (HYPH -) (NN sickness) (NNS pills))", "sea - sickness", "sickness"),
         ("(NP (DT the) (JJ big) (JJ red) (NN gate))", "big red", "red"),
         ("(VP (VB ask) (NP (DT those)) (PP (IN of) (NP (PRP us))))", "those of us", "those"),
         # Possessives
@@ -41,6 +43,8 @@ def anchor_of(nlp, tree, words):
         (OWNER, "the farmer 's", "farmer"),
         (OWNER, "the farmer", "farmer"),
         (OWNER, "'s old barn", "barn"),
+        (DETACHED, "the farmer 's barn", "barn"),
+        (DETACHED, "the farmer 's", "farmer"),
         # Titles
         ("(NP (NNP Dr.) (NNP Okoro))", "Dr. Okoro", "Okoro"),
         ("(NP (NNP Mr.) (NNP John) (NNP Smith))", "Mr. John Smith", "John"),

@@ -7,7 +7,7 @@ a word whose governor lies outside the span. Where the parser hangs "of bees" on
 
 the span "a swarm of bees" has the tops "swarm" and "bees". Most spans that people mark are
 noun phrases, and what a parser detaches from those comes after the noun. So the first top
-that is a noun wins, or the last noun of a compound.
+that is a noun wins, unless it is a possessor or an earlier part of a compound.
 """
 
 import re
@@ -30,9 +30,11 @@ class _Column(IntEnum):
     """The same by the learned arcs, which also join the words of a flat phrase."""
     IS_NOUN = 3
     IS_BEFORE_NOUN = 4
-    OPENS_SENTENCE = 5
-    DEPTH = 6
-    SIZE = 7
+    IS_BEFORE_LINK = 5
+    """Whether a possessive mark or a hyphen follows, and ties the word to a later one."""
+    OPENS_SENTENCE = 6
+    DEPTH = 7
+    SIZE = 8
 
 
 CLAIM_WIDTH = len(_Column)
@@ -40,6 +42,7 @@ CLAIM_WIDTH = len(_Column)
 _INVISIBLE, _PUNCTUATION, _WORD = range(3)
 _OUT_OF_REACH = 1 << 23  # The reducer carries claims as 32-bit floats.
 _NOUN_TAGS = frozenset(["NN", "NNS", "NNP", "NNPS", "PRP", "$"])
+_LINK_TAGS = frozenset(["POS", "HYPH"])
 # Chinese, Japanese and Korean put a noun's modifiers before it, so the first noun is no guide.
 _HEAD_FINAL_SCRIPT = re.compile("[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
 
@@ -63,8 +66,9 @@ def anchor_claims(headed: Forest, arcs: Arcs | None) -> Ints:
     claims[:, _Column.TO_GOVERNOR] = _distances(governor)
     claims[:, _Column.IS_NOUN] = (has_noun_tag | heads_noun_phrase) & ~is_head_final
     claims[:-1, _Column.IS_BEFORE_NOUN] = has_noun_tag[:-1] & has_noun_tag[1:]
+    claims[:-1, _Column.IS_BEFORE_LINK] = headed.where_label(_LINK_TAGS.__contains__)[leaves[1:]]
     claims[shape.sentences.starts, _Column.OPENS_SENTENCE] = 1
-    claims[shape.sentences.starts - 1, _Column.IS_BEFORE_NOUN] = 0
+    claims[shape.sentences.starts - 1, _Column.IS_BEFORE_NOUN : _Column.OPENS_SENTENCE] = 0
     claims[:, _Column.DEPTH] = arc_depths(governor)
     claims[:, _Column.SIZE] = subtree_sizes(governor)
     return claims
@@ -82,8 +86,9 @@ def pick_anchors(claims: Ints, starts: Ints, ends: Ints) -> Ints:
     in_compound = (
         np.roll(is_noun, -1) & (found[_Column.IS_BEFORE_NOUN] > 0) & (position + 1 < length)
     )
+    is_linked = (found[_Column.IS_BEFORE_LINK] > 0) & (position + 2 < length)
     crosses_sentences = spans.max(found[_Column.OPENS_SENTENCE] * position) > 0
-    is_noun &= ~in_compound & ~crosses_sentences[spans.group]
+    is_noun &= ~in_compound & ~is_linked & ~crosses_sentences[spans.group]
 
     is_left = np.ones(len(words), bool)
     for merit in (
