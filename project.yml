@@ -20,14 +20,20 @@ vars:
   ctb: "assets/licensed/ctb"
   ctb_deps: "assets/licensed/ctb-deps"
   ftb: "assets/licensed/ftb"
+  # The assets below take MASC's trees from here, file by file.
   masc_url: "https://raw.githubusercontent.com/lyonssp/cunning-linguist/master/src/main/resources/Propbank"
+  # Where data, models and tables are written, and where the rebuilt bundled models go.
   work: "work"
   bundle: "spacy_headedness/data/models"
-  # Caps every training run at this many steps, for a trial. 0 leaves them to the configs.
-  # `scripts configure` applies it to a copy of each config, which `spacy train` then reads.
+  # Trains for this many steps, for a trial. 0 leaves that to the configs. `scripts configure`
+  # applies it to a copy of each config, which `spacy train` then reads. A parser with a
+  # config below stops at its own max_epochs instead.
   steps: 0
+  # How many parsers experiment 2 trains on each side.
   seeds: 3
+  # 0 trains the BERT classifier, and the parsers on MCTB, on a GPU.
   gpu: -1
+  # The configs of the models that need torch.
   bert: "configs/bert.cfg"
   bert_cpu: "configs/bert_cpu.cfg"
   arcs_bert: "configs/arcs_bert.cfg"
@@ -65,15 +71,19 @@ workflows:
     [prepare-ptb, prepare-ctb, prepare-ftb, prepare-sinica, bert-ptb, bert-ctb, transfer-paper]
   parsing-licensed:
     [prepare-ptb, prepare-ctb, bert-ptb, bert-ctb, parse-ptb, parse-ctb]
-  # Slow runs on open data.
+  # Slow runs of the paper's experiments on open data.
   parsing: [prepare, parse-gum]
   bert: [prepare, train, bert-sinica, heads]
+  # The bundled English models.
   models: [prepare, train-bundled, bundle, genres]
-  pipeline: [prepare, build-pipeline, package-pipeline, anchors]
-  french: [prepare-french, train-parser-french, parse-french, train-french, score-french]
   en-mini: [fetch-encoders, train-teacher, distil-en-mini, bundle-en-mini]
+  # From raw text to anchors.
+  pipeline: [prepare, build-pipeline, package-pipeline, anchors]
   raw-text: [score-anchors, score-sentences]
   spancat: [prepare-mentions, train-spancat, score-spancat]
+  # Heads from dependencies alone.
+  french: [prepare-french, train-parser-french, parse-french, train-french, score-french]
+  # Other ways to find arcs and heads.
   arcs: [prepare, train-arcs, score-arcs]
   arcs-bert: [prepare, train-arcs, train-arcs-bert, score-arcs]
   probe: [prepare, train, train-probe, score-probe]
@@ -545,7 +555,7 @@ commands:
     outputs:
       - "${vars.work}/results/transfer-paper.json"
 
-  # ---- Slow runs on open corpora
+  # ---- Slow runs of the paper's experiments on open data
 
   - name: parse-gum
     help: "Experiment 2 on GUM, with the small encoder"
@@ -570,7 +580,7 @@ commands:
     outputs:
       - "${vars.work}/models/sinica/bert/model-best"
 
-  # ---- The bundled models
+  # ---- The bundled finders
 
   - name: train-bundled
     help: "Train en_ud and en_clear"

@@ -154,6 +154,13 @@ def test_released_names_stay():
     assert {step for steps in PROJECT["workflows"].values() for step in steps} <= commands
 
 
+def test_variables_configs_and_workflows_are_all_accounted_for():
+    text, manual = ((ROOT / name).read_text("utf-8") for name in ("project.yml", "docs/paper.md"))
+    assert set(re.findall(r"\$\{vars\.(\w+)\}", text)) == set(PROJECT["vars"])
+    assert not [x for x in re.findall(r'[ "](configs/\w+\.cfg)', text) if not (ROOT / x).exists()]
+    assert not [x for x in PROJECT["workflows"] if not re.search(f"`{x}`|run {x}\\b", manual)]
+
+
 def test_single_files_are_pinned_and_none_is_held_out():
     files = [asset for asset in PROJECT["assets"] if "url" in asset]
     assert all(re.fullmatch("[0-9a-f]{32}", asset["checksum"]) for asset in files)
