@@ -22,7 +22,7 @@ BATCH_SUBWORDS = 1000
 UNKNOWN_TAG = "XX"
 
 # About what one more call of a network costs, in subwords.
-_MOST_PADDING = 40
+_MOST_PADDING = 16
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,7 @@ from ..trees.arrays import Floats
 with needs_extra("benepar"):
     from onnx import TensorProto, helper, numpy_helper
 
+_RUNTIME_OPERATORS = "com.microsoft"
 _LEAST_SIZE = 4096
 _MOST_INPUT = 127
 # With seven bits, the 16-bit sums of x86 processors without VNNI cannot overflow.
@@ -46,6 +47,7 @@ def quantize(model: Any) -> Any:
             [*kept, *rewriter.constants.values()],
         )
     )
+    model.opset_import.append(helper.make_opsetid(_RUNTIME_OPERATORS, 1))
     return model
 
 
@@ -57,9 +59,10 @@ class _Rewriter:
 
     def multiply(self, node: Any, matrix: Any) -> None:
         weights, weight_scales = self._store(matrix, axis=0, most=_MOST_WEIGHT)
-        inputs, input_scales = self._round_rows(node.input[0])
-        product = self._add("MatMulInteger", inputs, weights, self._zero_point())
-        product = self._add("Mul", self._add("Cast", product, to=TensorProto.FLOAT), weight_scales)
+        inputs, input_scales = self._round_rows(node.input[0], matrix.dims[0])
+        one = self._constant("one", np.float32(1))
+        operands = (inputs, weights, one, weight_scales, self._zero_point())
+        product = self._add("MatMulIntegerToFloat", *operands, domain=_RUNTIME_OPERATORS)
         self.nodes.append(helper.make_node("Mul", [product, input_scales], node.output))
 
     def look_up(self, node: Any, table: Any) -> None:
@@ -79,16 +82,23 @@ class _Rewriter:
             self._constant(f"{matrix.name}.scales{axis}", scales if axis else scales[0]),
         )
 
-    def _round_rows(self, name: str) -> tuple[str, str]:
+    def _round_rows(self, name: str, width: int) -> tuple[str, str]:
         """Several products may share an input, as queries, keys and values do."""
         if name not in self._rounded:
-            largest = self._add("ReduceMax", self._add("Abs", name), axes=[-1])
-            largest = self._add("Max", largest, self._constant("least", np.float32(1e-12)))
-            step = self._constant("step", np.float32(1 / _MOST_INPUT))
-            unit = self._add("Div", name, largest)
-            rounded = self._add("QuantizeLinear", unit, step, self._zero_point())
-            self._rounded[name] = rounded, self._add("Mul", largest, step)
+            high, low = (self._add(x, name, axes=[-1]) for x in ("ReduceMax", "ReduceMin"))
+            least = self._constant("least", np.float32(1e-12))
+            largest = self._add("Max", high, self._add("Neg", low), least)
+            scales = self._add("Mul", largest, self._constant("step", np.float32(1 / _MOST_INPUT)))
+            rows, by_row = self._reshape(name, -1, width), self._reshape(scales, -1)
+            zeros = self._add("Expand", self._zero_point(), self._add("Shape", by_row))
+            rounded = self._add("QuantizeLinear", rows, by_row, zeros, axis=0)
+            self._rounded[name] = self._add("Reshape", rounded, self._add("Shape", name)), scales
         return self._rounded[name]
+
+    def _reshape(self, name: str, *sizes: int) -> str:
+        return self._add(
+            "Reshape", name, self._constant(f"shape{sizes}", np.array(sizes, np.int64))
+        )
 
     def _zero_point(self) -> str:
         return self._constant("zero_point", np.uint8(128))
