@@ -76,6 +76,8 @@ workflows:
   bert: [prepare, train, bert-sinica, heads]
   # The bundled English models.
   models: [prepare, train-bundled, bundle, genres]
+  # The en_ud that is shipped. Run en-mini first, whose teacher gives EWT its trees.
+  en-ud: [prepare, prepare-ewt, train-en-ud, bundle-en-ud]
   en-mini: [fetch-encoders, train-teacher, distil-en-mini, bundle-en-mini]
   # From raw text to anchors.
   pipeline: [prepare, build-pipeline, package-pipeline, anchors]
@@ -583,7 +585,7 @@ commands:
   # ---- The bundled finders
 
   - name: train-bundled
-    help: "Train en_ud and en_clear"
+    help: "Train en_clear, and the recipe of en_ud on GUM alone"
     script:
       - python -m scripts configure configs/en_ud.cfg "${vars.work}/configs/en_ud.cfg" --steps ${vars.steps}
       - python -m spacy train "${vars.work}/configs/en_ud.cfg" --output "${vars.work}/models/gum/en_ud"
@@ -601,7 +603,7 @@ commands:
       - "${vars.work}/models/craft/en_clear/model-best"
 
   - name: bundle
-    help: "Put en_ud and en_clear into the package, with their cards"
+    help: "Put both into the package, with their cards. The workflow en-ud builds a better en_ud."
     script:
       - python -m scripts bundle "${vars.bundle}" --work "${vars.work}"
     deps:
@@ -611,6 +613,53 @@ commands:
       - "${vars.bundle}/en_ud.msgpack"
       - "${vars.bundle}/en_clear.msgpack"
       - "${vars.work}/results/models.json"
+
+  - name: prepare-ewt
+    help: "Induce heads on the trees that the teacher of en_mini has made for EWT"
+    script:
+      - python -m spacy_headedness prepare "${vars.work}/en_mini/silver/ewt-train.mrg"
+        --deps "${vars.corpora}/ewt/en_ewt-ud-train.conllu" --output "${vars.work}/corpus/ewt/train.spacy"
+      - python -m spacy_headedness prepare "${vars.work}/en_mini/silver/ewt-dev.mrg"
+        --deps "${vars.corpora}/ewt/en_ewt-ud-dev.conllu" --output "${vars.work}/corpus/ewt/dev.spacy"
+    deps:
+      - "${vars.work}/en_mini/silver"
+    outputs:
+      - "${vars.work}/corpus/ewt"
+
+  - name: train-en-ud
+    help: "Train en_ud on GUM and EWT, with more names and rare constructions, and last on GUM alone"
+    script:
+      - python -m scripts.en_ud gather "${vars.work}/en_ud/train.spacy"
+        --corpora "${vars.corpora}" --verify ${vars.verify} --work "${vars.work}"
+      - python -m scripts configure configs/en_ud.cfg "${vars.work}/configs/en_ud.cfg" --steps ${vars.steps}
+      - python -m spacy train "${vars.work}/configs/en_ud.cfg" --output "${vars.work}/en_ud/model"
+        --paths.train "${vars.work}/en_ud/train.spacy" --paths.dev "${vars.work}/corpus/gum/dev.spacy"
+      - python -m scripts.en_ud finish "${vars.work}/en_ud/model/model-best" "${vars.work}/en_ud/finished.msgpack"
+        --corpora "${vars.corpora}" --verify ${vars.verify} --steps ${vars.steps} --work "${vars.work}"
+    deps:
+      - "${vars.work}/corpus/gum"
+      - "${vars.work}/corpus/ewt"
+      - "configs/en_ud.cfg"
+    outputs:
+      - "${vars.work}/en_ud/finished.msgpack"
+
+  - name: bundle-en-ud
+    help: "Put en_ud into the package, with its card"
+    script:
+      - python -m scripts.en_ud bundle "${vars.work}/en_ud/finished.msgpack" "${vars.bundle}" --work "${vars.work}"
+    deps:
+      - "${vars.work}/en_ud/finished.msgpack"
+    outputs:
+      - "${vars.bundle}/en_ud.msgpack"
+      - "${vars.work}/results/en_ud.json"
+
+  - name: en-words
+    help: "Build the word vectors that en_ud reads (needs en_core_web_lg and wordfreq)"
+    script:
+      - python -m scripts.en_ud vectors "${vars.work}/en_words.npz"
+        --corpora "${vars.corpora}" --verify ${vars.verify}
+    outputs:
+      - "${vars.work}/en_words.npz"
 
   - name: train-zh-sd
     help: "Train zh_sd's heads and then its converter, on MCTB and variants of its trees"
@@ -899,7 +948,7 @@ commands:
       - "${vars.work}/models/gum/arcs_bert/model-best"
 
   - name: score-arcs
-    help: "Compare them with sibling attachment"
+    help: "Compare them with the converter of en_ud"
     script:
       - python -m scripts arcs --work "${vars.work}"
     deps:

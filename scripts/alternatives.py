@@ -1,4 +1,4 @@
-"""Whole-sentence arcs beside sibling attachment, and the probe beside label maps."""
+"""Whole-sentence arcs beside those of `en_ud`, and the probe beside label maps."""
 
 import time
 
@@ -28,7 +28,7 @@ _MAPS_TO_PTB = {
 
 def report_arcs(workspace: Workspace) -> None:
     test = workspace.gold("gum", "test")
-    finders: dict[str, Finder] = {"sibling attachment (en_ud)": load_finder("en_ud")}
+    finders: dict[str, Finder] = {"nearby arcs (en_ud)": load_finder("en_ud")}
     finders |= {title: workspace.finder("gum", recipe) for recipe, title in _ARC_RECIPES.items()}
     if workspace.model("gum", "arcs_bert").exists():
         finders["head selection, Eisner, frozen BERT"] = workspace.finder("gum", "arcs_bert")

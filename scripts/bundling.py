@@ -17,8 +17,10 @@ _CARDS = {
         "main verb its auxiliaries, a predicate its copula, and the first conjunct the others.",
         "The training split of [GUM](https://github.com/amir-zeldes/gum) 11.1.0 without Reddit, by "
         "Amir Zeldes and the GUM annotators at Georgetown University. The dependencies are theirs, "
-        "and the trees are parser output.",
+        "and the trees are parser output. It reads the word vectors `en_words`. The `en_ud` that "
+        "is shipped also learns from EWT: see the workflow `en-ud`.",
         "GUM's annotations are CC BY 4.0. Its texts have various licences, some non-commercial. "
+        "The word vectors are CC BY-SA 4.0. "
         "The model holds weights and a list of frequent words, and no running text.",
     ),
     "en_clear": (

@@ -19,8 +19,8 @@ from .strategies import headed_trees
 
 
 @pytest.fixture(scope="module")
-def en_ud():
-    return load_finder("en_ud")
+def converters():
+    return load_finder("en_ud"), load_finder("en_clear")
 
 
 @given(headed_trees, st.booleans())
@@ -38,13 +38,16 @@ def test_percolation_gives_one_tree_that_reconstructs(trees, is_binary):
 
 @settings(max_examples=50)
 @given(headed_trees)
-def test_learned_conversion_gives_one_tree_that_agrees_with_the_heads(en_ud, trees):
+def test_learned_conversion_gives_one_tree_that_agrees_with_the_heads(converters, trees):
+    """Under `en_ud` other words may leave a phrase too, beside its head word."""
     bare = make_bare(read_brackets("".join(trees)))
-    governor, shape = en_ud.convert(bare).governor, bare.shape
-    assert (arc_depths(governor) >= 0).all()
-    for node in range(len(shape)):
-        span = range(shape.token_start[node], shape.token_end[node])
-        assert [token for token in span if governor[token] not in span] == [bare.head_token[node]]
+    nearby, by_sibling = (finder.convert(bare).governor for finder in converters)
+    assert (arc_depths(nearby) >= 0).all()
+    assert (arc_depths(by_sibling) >= 0).all()
+    for node, head in enumerate(bare.head_token):
+        span = range(bare.shape.token_start[node], bare.shape.token_end[node])
+        assert nearby[head] not in span
+        assert [token for token in span if by_sibling[token] not in span] == [head]
 
 
 @given(st.integers(2, 40), st.integers(0, 1000))

@@ -18,7 +18,7 @@ SEQUOIA = "sequoia/sequoia-corpus+fct.mrg_strict"
 
 @pytest.mark.parametrize(
     ("name", "treebank", "least"),
-    [("en_ud", "gum", (0.981, 0.92, 0.90)), ("en_clear", "craft", (0.999, 0.995, 0.988))],
+    [("en_ud", "gum", (0.984, 0.933, 0.913)), ("en_clear", "craft", (0.999, 0.995, 0.988))],
 )
 def test_the_bundled_models(shared, name, treebank, least):
     gold = OpenCorpora(shared / "corpora").gold(treebank, "test")

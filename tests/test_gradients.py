@@ -22,7 +22,7 @@ from .samples import ENGLISH
 
 TREES = read_brackets("".join(ENGLISH))
 GOLD = Gold(TREES, Arcs(percolate(TREES), TREES.token_tags))
-VECTORS = None
+VECTORS = "en_words"
 MODELS = {
     "heads": partial(build_sibling_heads, width=8),
     "heads from labels": partial(build_sibling_heads, width=8, context=False),

@@ -1,0 +1,1 @@
+"""Build the bundled `en_ud`, and the word vectors that it reads."""
