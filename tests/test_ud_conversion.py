@@ -126,3 +126,47 @@ def test_negation_is_a_particle(finder, word, upos):
     tree = clause(f"(VBD did) (RB {word}) (VP (VB sing) (ADVP (RB often)))")
     tags = {row[1]: row[3] for row in words_of(load_finder(finder)(tree).to_conllu())}
     assert (tags[word], tags["often"]) == (upos, "ADV")
+
+
+@pytest.mark.parametrize("pronoun", ["WDT that", "WDT which", "WP who"])
+@pytest.mark.parametrize(
+    ("clause_of", "verb", "relation"),
+    [
+        ("(VP (VBD burned))", "burned", "nsubj"),
+        ("(VP (VBD sank))", "sank", "nsubj"),
+        ("(VP (VBZ sells) (NP (NN rope)))", "sells", "nsubj"),
+        ("(NP (PRP we)) (VP (VBD chose))", "chose", "obj"),
+    ],
+)
+def test_relative_pronouns(en_ud, pronoun, clause_of, verb, relation):
+    relative = f"(SBAR (WHNP ({pronoun})) (S {clause_of}))"
+    tree = clause(f"(VBD saw) (NP (NP (DT the) (JJ old) (NN barn)) {relative})")
+    check(en_ud, tree, f"{relation}({verb}, {pronoun.split()[1]}); acl:relcl(barn, {verb})")
+
+
+@pytest.mark.parametrize(
+    ("asked", "word"),
+    [("WHADVP (WRB Where)", "Where"), ("WHADVP (WRB When)", "When"), ("WHNP (WP Who)", "Who")],
+)
+@pytest.mark.parametrize(
+    ("copula", "subject", "noun"),
+    [("VBP are", "(PRP$ my) (NNS keys)", "keys"), ("VBD was", "(DT the) (NN guide)", "guide")],
+)
+def test_a_question_word_is_the_predicate_of_a_copula(en_ud, asked, word, copula, subject, noun):
+    tree = f"(SBARQ ({asked}) (SQ ({copula}) (NP {subject})) (. ?))"
+    check(en_ud, tree, f"cop({word}, {copula.split()[1]}); nsubj({word}, {noun})")
+
+
+@pytest.mark.parametrize(
+    ("name", "head"),
+    [
+        *((x, 0) for x in ("Ada Lovelace", "Fidel Castro", "Otto Jespersen", "Hedy Lamarr")),
+        *((x, 1) for x in ("New York", "Central Park")),
+    ],
+)
+@pytest.mark.parametrize("frame", ["{}", clause("(VBD visited) {}"), "(S {} (VP (VBD changed)))"])
+def test_names_of_two_words(en_ud, frame, name, head):
+    words = name.split()
+    tree = en_ud(frame.format("(NP (NNP {}) (NNP {}))".format(*words)))
+    first = tree.words.index(words[0])
+    assert tree.dependencies()[first + 1 - head][0] == first + head
