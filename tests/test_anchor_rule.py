@@ -47,6 +47,7 @@ def anchor_of(nlp, tree, words):
         (DETACHED, "the farmer 's", "farmer"),
         # Titles
         ("(NP (NNP Dr.) (NNP Okoro))", "Dr. Okoro", "Okoro"),
+        ("(NP (NNP President) (NNP Okoro))", "President Okoro", "Okoro"),
         ("(NP (NNP Mr.) (NNP John) (NNP Smith))", "Mr. John Smith", "John"),
         ("(NP (NNP Mr.) (NNP John) (NNP Smith))", "John Smith", "John"),
         ("(NP (NP (NNP Ada)) (, ,) (NP (DT the) (NN mayor)))", "Ada , the mayor", "Ada"),
