@@ -41,9 +41,14 @@ def text_to_heads(sentences):
     nlp.add_pipe("constituent_heads")
     texts = [Doc(nlp.vocab, words, guess_spaces(words)).text for words in sentences]
     paragraphs = [" ".join(texts[start : start + 5]) for start in range(0, len(texts), 5)]
-    tasks = {"text to heads": lambda: list(nlp.pipe(paragraphs))}
-    for name, ratio in median_ratios(tasks, lambda: list(peer.pipe(paragraphs)), 3).items():
-        print(f"{name}: {ratio:.2f} times the rate of en_core_web_sm")
+    for name, docs in {"a sentence a Doc": texts, "five sentences a Doc": paragraphs}.items():
+        ours, theirs = (partial(run_all, x, docs) for x in (nlp, peer))
+        ratio = median_ratios({name: ours}, theirs, 3)[name]
+        print(f"text to heads, {name}: {ratio:.2f} times the rate of en_core_web_sm")
+
+
+def run_all(nlp, texts):
+    return list(nlp.pipe(texts))
 
 
 def peak_megabytes(model, pipe, sentences):
@@ -81,7 +86,7 @@ def main(trees, model=None):
     sentences = [tree.words for tree in read_trees(trees)]
     random.Random(0).shuffle(sentences)
     if model is None:
-        text_to_heads(sentences[:1000])
+        text_to_heads(sentences[:500])
     else:
         with TemporaryDirectory() as folder:
             benepar_model(model, sentences[:150], Path(folder))

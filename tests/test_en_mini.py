@@ -59,9 +59,12 @@ def test_it_is_small():
 
 def test_it_runs_without_torch_or_a_network():
     script = """import socket, sys
-sys.modules.update(dict.fromkeys(["torch", "transformers", "benepar", "nltk", "onnx"]))
+sys.modules.update(dict.fromkeys(["benepar", "nltk", "onnx"]))
 socket.socket.connect = None
-import spacy
+from spacy_headedness.parsing.loading import load_parser
+load_parser("en_mini").parse_forest([["Yes"]])
+assert not {"torch", "transformers"} & set(sys.modules)
+import spacy  # This imports torch wherever it is installed.
 nlp = spacy.blank("en")
 nlp.add_pipe("constituency_parser", config={"model": "en_mini"})
 nlp.add_pipe("constituent_heads")
@@ -112,12 +115,13 @@ def test_saving(mini, tmp_path):
         assert trees_of(copy(TEXT)) == TREES
 
 
-def test_two_processes_after_threads(mini):
-    texts = OTHERS * 3
+def test_two_processes_after_threads(mini, monkeypatch):
+    monkeypatch.setenv("OMP_NUM_THREADS", "2")
+    texts = OTHERS * 12
     wanted = [trees_of(doc) for doc in mini.pipe(texts)]
     with ThreadPoolExecutor(4) as pool:
         assert [trees_of(doc) for doc in pool.map(mini, texts)] == wanted
-    assert [trees_of(doc) for doc in mini.pipe(texts, n_process=2, batch_size=2)] == wanted
+    assert [trees_of(doc) for doc in mini.pipe(texts, n_process=2, batch_size=8)] == wanted
 
 
 def test_a_package_needs_only_us(mini, tmp_path):
@@ -163,4 +167,4 @@ def test_its_accuracy_on_gum_dev(shared):
     files, _ = OpenCorpora(shared / "corpora").documents("gum", "dev")
     gold = make_bare(read_forest(files)).select(slice(None, None, 4))
     parsed = load_parser("en_mini").parse_forest(gold.words_by_tree())
-    assert count_brackets(gold, parsed, keep_punctuation=False).f1 > 0.86
+    assert count_brackets(gold, parsed, keep_punctuation=False).f1 > 0.895

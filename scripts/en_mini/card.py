@@ -20,8 +20,9 @@ An English constituency parser and tagger. It is a benepar model, exported with 
 
 - **Labels.** Those of the revised Penn Treebank, as in GUM: no function tags, no empty elements
   and no `NML`.
-- **Encoder.** The lower six layers of `sentence-transformers/all-MiniLM-L12-v2` (Apache-2.0). It
-  is uncased, so its tokenizer puts a mark before each word with a capital.
+- **Encoder.** The lower six layers of `sentence-transformers/all-MiniLM-L12-v2` (Apache-2.0),
+  with five eighths of their feed-forward units. It is uncased, so its tokenizer puts a mark
+  before each word with a capital.
 - **Teacher.** It is distilled from a parser on the frozen encoder of spaCy's `en_core_web_trf`
   (MIT), which learned from OntoNotes. It copies that parser's scores and word vectors.
 - **Licence.** CC BY-SA 4.0, because it learned from EWT. Some of GUM's texts are for

@@ -1,11 +1,11 @@
-"""Distil the teacher into a small encoder, and save that as a benepar model."""
+"""Distil the teacher into a small encoder, prune it, and save that as a benepar model."""
 
 import random
 import shutil
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import product
+from itertools import islice, product
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +14,7 @@ import torch
 from .batches import NO_ANSWER, Batch, Classes, by_length
 from .fitting import dev_scores, fit, under_gold_arcs
 from .networks import HIDDEN, WIDTH, Student, Teacher
+from .pruning import prune
 from .sentences import Sentence, read_sentences
 from .teacher import load_teacher
 from .vectors import with_vectors
@@ -22,6 +23,9 @@ from .vectors import with_vectors
 _BATCH_SUBWORDS = 400
 _STEP_WORDS = 560
 _SORTED_SENTENCES = 6000
+_RATE = 3e-4
+_PRUNING_BATCHES = 40
+_HEALING_STEPS = 260
 _TEMPERATURE = 1.5
 _GOLD_BONUS = 2.0
 _IMITATION_WEIGHT = 2.0
@@ -43,28 +47,32 @@ def train_student(work: Path, steps: int, minutes: float) -> None:
         _save_for_benepar(student, work / "student-encoder", work / "student")
         return dev_scores(student, sentences)
 
-    fit(
-        torch.nn.ModuleList([student, imitation]).train(),
-        _optimizers(student, imitation),
-        partial(_losses, teacher, student, imitation, training),
-        save_and_score,
-        work / "student.pt",
-        steps=steps,
-        minutes=minutes,
-        reports=6,
-    )
+    def run(checkpoint: str, rate: float, **schedule: Any) -> None:
+        fit(
+            torch.nn.ModuleList([student, imitation]).train(),
+            _optimizers(student, imitation, rate),
+            partial(_losses, teacher, student, imitation, training),
+            save_and_score,
+            work / checkpoint,
+            **schedule,
+        )
+
+    run("student.pt", _RATE, steps=steps, minutes=minutes, reports=6)
+    batches = _draw_batches(student, training, random.Random(1))
+    prune(student, list(islice(batches, _PRUNING_BATCHES)))
+    run("pruned.pt", _RATE / 4, steps=min(steps, _HEALING_STEPS), minutes=minutes, reports=1)
 
 
-def _optimizers(student: Student, imitation: Any) -> list[Any]:
+def _optimizers(student: Student, imitation: Any, rate: float) -> list[Any]:
     """Half of all weights are word embeddings, of which a step touches only a few."""
     words = student.pretrained_model.get_input_embeddings()
     words.sparse = True
     layers = [x for x in student.pretrained_model.parameters() if x is not words.weight]
     above = [x for name, x in student.named_parameters() if "pretrained_model" not in name]
-    groups = [{"params": layers, "lr": 3e-4}, {"params": [*above, *imitation.parameters()]}]
+    groups = [{"params": layers, "lr": rate}, {"params": [*above, *imitation.parameters()]}]
     return [
-        torch.optim.AdamW(groups, 1.5e-3, (0.9, 0.98), weight_decay=0.01, fused=True),
-        torch.optim.SparseAdam([words.weight], 3e-4, (0.9, 0.98)),
+        torch.optim.AdamW(groups, 5 * rate, (0.9, 0.98), weight_decay=0.01, fused=True),
+        torch.optim.SparseAdam([words.weight], rate, (0.9, 0.98)),
     ]
 
 

@@ -31,6 +31,8 @@ _MOST_THREADS = 4
 class OnnxParser(Parser):
     """It keeps its files in memory, so that it can be saved or pickled when they are gone."""
 
+    most_subwords = 400
+
     def __init__(self, files: Mapping[str, bytes]):
         settings = json.loads(files[SETTINGS_FILE])
         super().__init__(
@@ -43,6 +45,7 @@ class OnnxParser(Parser):
         # A session with threads of its own would hang in a forked worker.
         options.intra_op_num_threads = 1
         options.log_severity_level = 3
+        options.enable_mem_pattern = False  # It plans memory by shape, and ours seldom repeat.
         weights = files[WEIGHTS_FILE]
         options.add_external_initializers_from_files_in_memory(
             [WEIGHTS_FILE], [weights], [len(weights)]

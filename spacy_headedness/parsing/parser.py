@@ -1,5 +1,6 @@
 """A parser takes words and gives trees. Its back end supplies only the network."""
 
+import sys
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -44,6 +45,8 @@ class Chart(NamedTuple):
 class Parser(ABC):
     requirements: Sequence[str] = ()
     """The packages that it needs beyond the core install."""
+    most_subwords = sys.maxsize
+    """The size of a batch beyond which it gains no speed, and only takes more memory."""
 
     def __init__(self, subwords: Subwords, scorer: SpanScorer, labels: Labels):
         self.subwords = subwords
@@ -74,7 +77,7 @@ class Parser(ABC):
             for number, (words, gaps) in enumerate(zip(sentences, spaces, strict=True))
             if words and (found := self.subwords.encode(words, gaps))
         }
-        batches = list(_by_length(encoded, batch_subwords))
+        batches = list(_by_length(encoded, min(batch_subwords, self.most_subwords)))
         results = self.map_batches(self._parse_batch, ([encoded[i] for i in x] for x in batches))
         charts: list[Chart | None] = [None] * len(sentences)
         for numbers, found_charts in zip(batches, results, strict=True):

@@ -41,7 +41,8 @@ class SpanScorer:
             hidden = after.take(sentence * posts + last + 1, 0)
             hidden -= before.take(sentence * posts + first, 0)
             by_label = self._label_scores(hidden)
-            scores[block], labels[block] = by_label.max(1), by_label.argmax(1) + 1
+            best = by_label.argmax(1)
+            scores[block], labels[block] = by_label[np.arange(len(best)), best], best + 1
         is_empty = scores <= 0
         if needs_root:
             is_empty[np.arange(count), 0, lengths - 1] = False
