@@ -29,6 +29,7 @@ PUNCTUATED = [
     "Well... maybe not. ¦I waited... ¦Nobody came.",
     "we left. ¦it rained. ¦Yahoo! was down. ¦iPhones work.",
     "Owls hoot. [1] [2] ¦[3] was wrong.",
+    "So warm 😍 ¦It rained! ☺️🎉 ¦Ada left. ¦We ❤️ Paris and 🐈 cats.",
     "It was late.¦The train had gone.",
     "猫在睡觉。¦他说：“走吧！”¦我们走了。",
     'He left . ¦She said " go . " ¦We went ( fast . ) ¦" Good , " he said .',

@@ -4,14 +4,16 @@ import re
 
 from .cues import ABBREVIATIONS, LABELLED, NUMBERED, PREFIXES, REPORTING, TIMES, opens_sentence
 
+_EMOJI = r"(?:[\U0001f300-\U0001faff☺❤][\ufe0f\u200d]?){1,20}"
 STOP = re.compile(
     r"""
-    (?P<mark> [.!?…](?:[.!?…]|[ ]\.(?!\w)){0,50} | [。！？।؟]{1,50} )
+    (?P<mark> [.!?…](?:[.!?…]|[ ]\.(?!\w)){0,50} | [。！？।؟]{1,50} | (?P<emoji>EMOJI) )
     # What still belongs to the sentence: quotes and brackets, also in tokenized text,
     (?P<closers> (?: ["'”’»)\]}*_」』）》] | [ ](?:[”’»)\]}]|'')(?!\w) ){0,8} )
     # and then footnote marks, a mark of omission or a smiley.
-    (?: [ ]?\[[ ]?(?:\d[\d,–\- ]{0,20}|…|\.\.\.)\](?!\s+[a-z]) | [ ][:;]-?[()DP](?!\w) ){0,8}
-    """,
+    (?: [ ]?\[[ ]?(?:\d[\d,–\- ]{0,20}|…|\.\.\.)\](?!\s+[a-z]) | [ ][:;]-?[()DP](?!\w)
+      | [ ]?EMOJI ){0,8}
+    """.replace("EMOJI", _EMOJI),
     re.VERBOSE,
 )
 _LAST_WORD = re.compile(r"(?:[^\W_]|(?<=\w)[.'’&](?=\w))*\Z")
@@ -33,6 +35,8 @@ def stop_ends_sentence(text: str, stop: re.Match[str], sentence_start: int) -> b
         return False
     if mark[0] in _UNSPACED_MARKS:
         return True
+    if stop["emoji"]:  # It may also be a bullet, or stand for a word.
+        return stop.start() > sentence_start and opens_sentence(text, following.start("first"))
     word = _word_before(text, stop.start())
     if not text[end].isspace():  # A forgotten space, but not "example.com" or "Node.Js".
         is_plain = word.isalpha() and word.islower() and len(word) > 2
