@@ -201,7 +201,9 @@ def test_a_folders_readme_is_no_data(cli, save, tmp_path):
 def test_doubtful_input_gets_a_warning(cli, save):
     exclusive = {"trees": CAT, "spans": [tokens(0, 2) | {"text": "The cat"}]}
     assert "says 'The cat', but" in cli("anchor", save(lines(exclusive))).err
-    assert "has 'spans'" in cli("anchor", save(lines({"text": TEXT, "entities": []}))).err
+    assert "no 'spans'" in cli("anchor", save(lines({"text": TEXT, "entities": []}))).err
+    mixed = lines({"text": TEXT, "spans": []}, {"text": TEXT, "ents": [{"start": 0, "end": 7}]})
+    assert ":2: this row has no 'spans'" in cli("anchor", save(mixed)).err
 
 
 def test_conll_2012_gives_mentions_entities_and_arguments(anchor):

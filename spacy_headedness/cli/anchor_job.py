@@ -79,9 +79,7 @@ class AnchorJob:
         data = b"".join(write_row(row.fields or {}) for row in readable)
         faults = [fault for row in rows for fault in row.faults]
         warnings = [warning for row in rows for warning in row.warnings]
-        if readable and not any("spans" in (row.fields or {}) for row in readable):
-            problem = f"none of the {len(readable):,} row(s) from here on has 'spans' to anchor."
-            warnings.append(str(readable[0].at_line(problem)))
+        warnings += _passed_over(readable)
         return Written(data, sum(len(row.spans) for row in rows), faults, audit, warnings)
 
     def _with_trees(self, rows: list[_Row]) -> Audit:
@@ -154,6 +152,18 @@ def _read(raw: RawRow) -> _Row:
             set_head(span, None)
         row.trees = trees_of(row.fields) if spans else []
     return row
+
+
+def _passed_over(rows: list[_Row]) -> list[str]:
+    """Warn where the spans seem to be under another name, such as the `ents` of `Doc.to_json`."""
+    lacking = [row for row in rows if "spans" not in (row.fields or {})]
+    if len(lacking) < len(rows):
+        lacking = [row for row in lacking if (row.fields or {}).get("ents")]
+    problem = (
+        f"this row has no 'spans' to anchor ({len(lacking):,} such row(s) nearby). "
+        "If they are in another field, such as 'ents', rename it."
+    )
+    return [str(row.at_line(problem)) for row in lacking[:1]]
 
 
 def _touched_sentences(row: _Row) -> list[list[Extent]]:
