@@ -48,7 +48,7 @@ class HeadScores:
             "heads_likelihood": float(np.exp(self.log_likelihood / total)) if total else None,
             "heads_per_type": {
                 label: {"acc": self.right[label] / count, "count": count}
-                for label, count in self.total.most_common()
+                for label, count in sorted(self.total.items(), key=lambda x: (-x[1], x[0]))
                 if count
             },
         }
