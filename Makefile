@@ -10,7 +10,7 @@ demo: $(CORE_VENV)/installed
 	@$(CORE_VENV)/bin/spacy-headedness parse assets/example.txt | $(CORE_VENV)/bin/spacy-headedness show -
 
 test: $(VENV)/installed
-	$(VENV)/bin/python -m pytest
+	OMP_NUM_THREADS=1 $(VENV)/bin/python -m pytest --numprocesses 2 --dist loadfile
 
 lint: $(VENV)/installed
 	$(VENV)/bin/ruff check .

@@ -2,6 +2,7 @@ import json
 import shutil
 import subprocess
 import sys
+from functools import partial
 from types import SimpleNamespace
 
 import pytest
@@ -147,7 +148,10 @@ def test_parsed_docs_keep_their_trees(either, way):
     assert trees_of(COPIES[way](either(TEXT))) == ENGLISH[:2]
 
 
-def test_two_processes(ours):
+def test_two_processes(ours, request):
+    request.addfinalizer(partial(torch.set_num_threads, torch.get_num_threads()))
+    torch.set_num_threads(2)  # A parent's threads are what a forked worker could hang on.
+    ours(TEXT)
     docs = ours.pipe([TEXT, "Owls hoot.\n"] * 2, n_process=2, batch_size=1)
     assert [trees_of(doc) for doc in docs] == [ENGLISH[:2], ENGLISH[1:2]] * 2
 

@@ -14,7 +14,13 @@ from spacy.tokens import Doc, DocBin, Span, Token
 
 import spacy_headedness
 from spacy_headedness import HeadednessError, Tree
-from spacy_headedness.cli import measuring, showing, training, transforming  # noqa: F401
+from spacy_headedness.cli import (  # noqa: F401
+    annotating,
+    measuring,
+    showing,
+    training,
+    transforming,
+)
 from spacy_headedness.cli.options import app
 
 from .conftest import ROOT, make_nlp
@@ -48,6 +54,8 @@ REGISTERED = {
 READING = "output format encoding split skip-bad"
 FINDING = f"{READING} finder label-map"
 VERBS = {
+    "parse": "model tokenized by-line lang finder label-map output encoding skip-bad n-process",
+    "anchor": "model lang finder label-map output encoding skip-bad n-process",
     "heads": f"{FINDING} n-process lexicalized",
     "binarize": f"{FINDING} n-process order punctuation delimiters collapse-unary",
     "debinarize": f"{READING} n-process",
