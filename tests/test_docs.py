@@ -1,6 +1,6 @@
 """Run the examples of the manual: `pycon` blocks as doctests, and `console` blocks in a shell.
 
-The tiny test models stand in for `benepar_en3` and `en_core_web_sm`.
+A blank pipeline stands in for `en_core_web_sm`.
 """
 
 import doctest
@@ -16,7 +16,7 @@ import spacy
 
 from .conftest import ROOT
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 
 def blocks(page, language):
@@ -35,8 +35,7 @@ def checkout(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("page", [x for x in PAGES if blocks(x, "pycon")], ids=lambda x: x.name)
-def test_python_examples(page, checkout, parser_model, monkeypatch):
-    shutil.copytree(parser_model, checkout / "benepar_en3")
+def test_python_examples(page, checkout, monkeypatch):
     load = spacy.load
 
     def load_or_stand_in(name):
