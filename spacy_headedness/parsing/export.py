@@ -15,7 +15,15 @@ from ..treebanks.output import staged
 from .folders import GRAPH_FILE, RECORD_FILE
 from .loading import load_parser
 from .network import FencepostNetwork
-from .onnx_parser import FILES, SCORER_FILE, SETTINGS_FILE, TOKENIZER_FILE, WEIGHTS_FILE, OnnxParser
+from .onnx_parser import (
+    FILES,
+    PLACES_FILE,
+    SCORER_FILE,
+    SETTINGS_FILE,
+    TOKENIZER_FILE,
+    WEIGHTS_FILE,
+    OnnxParser,
+)
 from .parser import Parser
 from .quantization import quantize
 from .subwords import EncodedBatch
@@ -93,8 +101,18 @@ def _graph_files(graph: Any) -> dict[str, bytes]:
         onnx.save(
             graph, Path(folder, GRAPH_FILE), save_as_external_data=True, location=WEIGHTS_FILE
         )
+        places = {x.name: _place(x) for x in graph.graph.initializer if x.external_data}
         onnx.load_external_data_for_model(graph, folder)  # Saving took them out of the graph.
-        return {name: Path(folder, name).read_bytes() for name in (GRAPH_FILE, WEIGHTS_FILE)}
+        files = {name: Path(folder, name).read_bytes() for name in (GRAPH_FILE, WEIGHTS_FILE)}
+    return files | {PLACES_FILE: json.dumps(places).encode()}
+
+
+def _place(tensor: Any) -> dict[str, Any]:
+    return {
+        "shape": list(tensor.dims),
+        "dtype": onnx.helper.tensor_dtype_to_np_dtype(tensor.data_type).str,
+        "offset": onnx.external_data_helper.ExternalDataInfo(tensor).offset,
+    }
 
 
 def _check(original: Parser, exported: Parser) -> None:

@@ -20,10 +20,12 @@ from .span_scorer import SpanScorer
 from .subwords import Encoded, EncodedBatch, Layout, Subwords
 
 WEIGHTS_FILE = "network.weights"
+PLACES_FILE = "network.json"
+"""The shape, type and offset of each array in the weights' file."""
 SCORER_FILE = "span_scorer.npz"
 SETTINGS_FILE = "parser.json"
 TOKENIZER_FILE = "tokenizer.json"
-FILES = (GRAPH_FILE, WEIGHTS_FILE, SCORER_FILE, SETTINGS_FILE, TOKENIZER_FILE)
+FILES = (GRAPH_FILE, WEIGHTS_FILE, PLACES_FILE, SCORER_FILE, SETTINGS_FILE, TOKENIZER_FILE)
 
 _MOST_THREADS = 4
 
@@ -46,10 +48,13 @@ class OnnxParser(Parser):
         options.intra_op_num_threads = 1
         options.log_severity_level = 3
         options.enable_mem_pattern = False  # It plans memory by shape, and ours seldom repeat.
-        weights = files[WEIGHTS_FILE]
-        options.add_external_initializers_from_files_in_memory(
-            [WEIGHTS_FILE], [weights], [len(weights)]
-        )
+        places = json.loads(files[PLACES_FILE])
+        # The session may point into these, so they must live as long as it does.
+        self._weights = [
+            onnxruntime.OrtValue.ortvalue_from_numpy(np.ndarray(buffer=files[WEIGHTS_FILE], **x))
+            for x in places.values()
+        ]
+        options.add_external_initializers(list(places), self._weights)
         self._session = onnxruntime.InferenceSession(
             files[GRAPH_FILE], options, providers=["CPUExecutionProvider"]
         )
