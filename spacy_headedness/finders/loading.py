@@ -4,7 +4,7 @@ import os
 from copy import copy
 from pathlib import Path
 
-from ..data import DATA
+from ..data import DATA, files_by_name
 from ..errors import HeadednessError
 from ..schemes.scheme import load_scheme
 from ..treebanks.decoding import read_text
@@ -69,7 +69,7 @@ def with_label_map(finder: Finder, *names: _Name | None) -> Finder:
 
 
 def _load_label_map(name: str) -> LabelMap:
-    bundled = {path.stem: path for path in sorted((DATA / "label_maps").glob("*.txt"))}
+    bundled = files_by_name(DATA / "label_maps", ".txt")
     path = bundled.get(name, Path(name))
     if not path.is_file():
         raise HeadednessError(

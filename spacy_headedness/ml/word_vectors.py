@@ -9,7 +9,7 @@ from zlib import error as ZlibError
 
 import numpy as np
 
-from ..data import DATA
+from ..data import DATA, files_by_name
 from ..errors import HeadednessError, check_format_version
 from ..trees.arrays import Floats, Ints
 
@@ -52,7 +52,7 @@ class WordVectors:
 @cache
 def load_vectors(name: str) -> WordVectors:
     """Saved models hold only the name, so the vectors under a released name never change."""
-    bundled = {path.stem: path for path in sorted(_FOLDER.glob("*.npz"))}
+    bundled = files_by_name(_FOLDER, ".npz")
     if name not in bundled:
         choices = ", ".join([*bundled, "null"])
         raise HeadednessError(f"There are no vectors {name!r}. The choices are {choices}.")

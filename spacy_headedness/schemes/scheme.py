@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ..data import DATA
+from ..data import DATA, files_by_name
 from ..errors import HeadednessError
 from ..treebanks.decoding import read_text
 from ..trees.arc_choices import ArcChoices
@@ -50,7 +50,7 @@ class Scheme:
 
 def load_scheme(name: str) -> Scheme:
     """Read a bundled scheme by its name, or a file."""
-    bundled = {path.stem: path for path in sorted((DATA / "schemes").glob("*.txt"))}
+    bundled = files_by_name(DATA / "schemes", ".txt")
     path = bundled.get(name, Path(name))
     if not path.is_file():
         raise HeadednessError(
