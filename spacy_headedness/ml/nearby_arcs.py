@@ -26,10 +26,10 @@ from .layers import (
     slot_table,
     table,
 )
-from .lexicon import Features, extend_lexicon, id_count, new_lexicon
+from .lexicon import Features, new_lexicon
 from .losses import selection_loss
 from .neighbours import KINDS, LABEL_SLOTS, NEIGHBOURS, WORD_PLACES, Neighbourhood
-from .tokens import token_embedding, token_width
+from .tokens import extend_embeddings, token_embedding, token_width
 
 _BLOCK_WORDS = 1024
 """About how many words to encode at once, so that their vectors stay in the cache."""
@@ -90,10 +90,7 @@ def build_nearby_arcs(
 
 
 def _init(model: AnyModel, X: Gold, Y: None = None) -> None:
-    lexicon = model.attrs["lexicon"]
-    extend_lexicon(lexicon, X.bare, model.attrs["recipe"]["max_words"])
-    model.get_ref("tokens").initialize(lexicon)
-    model.get_ref("labels").initialize(id_count(lexicon, "labels"))
+    extend_embeddings(model, X.bare)
     if X.arcs is not None:
         model.get_ref("relations").initialize(X.arcs.relation)
 

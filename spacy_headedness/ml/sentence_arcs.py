@@ -24,10 +24,10 @@ from .layers import (
     slot_table,
     table,
 )
-from .lexicon import PLACES, Features, extend_lexicon, id_count, new_lexicon
+from .lexicon import PLACES, Features, new_lexicon
 from .losses import margin_loss, selection_loss
 from .lstm import bilstm
-from .tokens import token_embedding
+from .tokens import extend_embeddings, token_embedding
 
 _LOSSES = {"selection": selection_loss, "margin": margin_loss}
 _LABEL_SLOTS = ("projection", "phrase", "head child")
@@ -97,10 +97,7 @@ def build_sentence_arcs(
 
 
 def _init(model: AnyModel, X: Gold, Y: None = None) -> None:
-    lexicon = model.attrs["lexicon"]
-    extend_lexicon(lexicon, X.bare, model.attrs["recipe"]["max_words"])
-    model.get_ref("tokens").initialize(lexicon)
-    model.get_ref("labels").initialize(id_count(lexicon, "labels"))
+    extend_embeddings(model, X.bare)
     if model.has_ref("pretrained"):
         model.get_ref("pretrained").initialize()
     if X.arcs is not None:

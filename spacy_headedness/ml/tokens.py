@@ -4,8 +4,9 @@ import numpy as np
 from thinc.api import Model
 
 from ..trees.arrays import Floats, Ints
+from ..trees.forest import Forest
 from .layers import CPU, AnyModel, Backprop, add_up, grow, table
-from .lexicon import SHAPES, UNKNOWN, Features, Lexicon, id_count
+from .lexicon import SHAPES, UNKNOWN, Features, Lexicon, extend_lexicon, id_count
 from .word_vectors import load_vectors
 
 
@@ -72,3 +73,11 @@ def distinct_tokens(features: Features, tokens: Ints) -> tuple[Ints, Ints]:
     by_token = np.empty(len(is_needed), np.intp)
     by_token[needed] = stands_for
     return needed[picked], by_token
+
+
+def extend_embeddings(model: AnyModel, bare: Forest) -> None:
+    """Let a model's layers `tokens` and `labels` take on the words and labels of these trees."""
+    lexicon = model.attrs["lexicon"]
+    extend_lexicon(lexicon, bare, model.attrs["recipe"]["max_words"])
+    model.get_ref("tokens").initialize(lexicon)
+    model.get_ref("labels").initialize(id_count(lexicon, "labels"))
