@@ -56,8 +56,9 @@ class TextParser:
     def parse(self, sentences: Sequence[Sentence]) -> tuple[Forest, list[int]]:
         """One tree for each sentence, and the sentences that were too long and stay flat."""
         words, spaces = [x.words for x in sentences], [x.spaces for x in sentences]
-        flat = [i for i, sentence in enumerate(sentences) if not self._parser.fits(*sentence)]
-        return self._parser.parse_forest(words, spaces), flat
+        charts = self._parser.parse(words, spaces)
+        flat = [index for index, chart in enumerate(charts) if chart is None]
+        return self._parser.to_forest(words, charts), flat
 
     @cached_property
     def _nlp(self) -> "Language":

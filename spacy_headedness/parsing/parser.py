@@ -61,9 +61,9 @@ class Parser(ABC):
     def save(self, folder: Path) -> None:
         """Write files that hold no pickle, and that `load_parser` reads."""
 
-    def fits(self, words: Sequence[str], spaces: Sequence[bool] | None = None) -> bool:
+    def fits(self, words: Sequence[str]) -> bool:
         """Whether the sentence is short enough to be parsed."""
-        return self.subwords.encode(words, spaces or guess_spaces(words)) is not None
+        return self.subwords.encode(words, guess_spaces(words)) is not None
 
     def parse(
         self,
@@ -96,9 +96,18 @@ class Parser(ABC):
         spaces: Whether a space follows each word. Left out, they are guessed.
         tags: The tags for the leaves, in place of the predicted ones.
         """
+        charts = self.parse(sentences, spaces or [guess_spaces(words) for words in sentences])
+        return self.to_forest(sentences, charts, tags)
+
+    def to_forest(
+        self,
+        sentences: Sequence[Sequence[str]],
+        charts: Sequence[Chart | None],
+        tags: Sequence[Sequence[str]] | None = None,
+    ) -> Forest:
+        """The trees of what `parse` gave, as `parse_forest` describes them."""
         if tags is None and not self.labels.tags:
             raise HeadednessError("This parser predicts no tags. Use one such as en_mini.")
-        charts = self.parse(sentences, spaces or [guess_spaces(words) for words in sentences])
         lines = []
         for number, (words, chart) in enumerate(zip(sentences, charts, strict=True)):
             predicted = chart.tags if chart and chart.tags else [UNKNOWN_TAG] * len(words)
