@@ -92,20 +92,19 @@ def _gum(corpora: OpenCorpora, part: str) -> Iterator[Sentence]:
     assert gold.arcs is not None
     words = gold.bare.shape.sentences
     governors = gold.arcs.in_sentences(gold.bare) - 1
-    for sentence, above, relations in zip(
+    for sentence, above in zip(
         _with_trees(f"gum-{part}", gold.bare),
         words.split(np.where(governors == ROOT, words.position, governors).tolist()),
-        words.split(gold.arcs.relation.tolist()),
         strict=True,
     ):
-        yield replace(sentence, governors=above, relations=relations)
+        yield replace(sentence, governors=above)
 
 
 def _ewt(path: Path, part: str) -> Iterator[Sentence]:
     for row in good_sentences([path]):
         governors = [word if above == ROOT else above for word, above in enumerate(row.governors)]
         spaces = guess_spaces(row.forms)
-        yield Sentence(f"ewt-{part}", row.forms, spaces, row.tags, [], governors, row.relations)
+        yield Sentence(f"ewt-{part}", row.forms, spaces, row.tags, [], governors)
 
 
 def _with_trees(corpus: str, bare: Forest) -> Iterator[Sentence]:

@@ -25,7 +25,6 @@ class Sentence:
     phrases: list[Phrase] = field(default_factory=list)
     governors: list[int] = field(default_factory=list)
     """Counted from 0. The root governs itself."""
-    relations: list[str] = field(default_factory=list)
     vectors: Floats | None = None
     """The teacher's encoder's vector for each word. They are stored apart."""
 
