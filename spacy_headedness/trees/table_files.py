@@ -1,7 +1,9 @@
 """The layout that rule files, label maps and inventories share."""
 
 from collections.abc import Iterator
+from functools import cache
 
+from ..data import DATA
 from ..errors import HeadednessError, check_format_version
 
 TABLE_VERSION = 1
@@ -25,3 +27,21 @@ def table_rows(text: str, source: str) -> Iterator[tuple[int, list[str]]]:
                 raise HeadednessError(error.problem, source, number) from None
         if fields and not fields[0].startswith("#"):
             yield number, fields
+
+
+@cache
+def listed(file: str, kind: str) -> frozenset[str]:
+    """All that a bundled table lists on the lines that begin with this kind.
+
+    >>> "VBZ" in listed("tags.txt", "finite")
+    True
+    """
+    return frozenset(_lists_in(file)[kind])
+
+
+@cache
+def _lists_in(file: str) -> dict[str, list[str]]:
+    lists: dict[str, list[str]] = {}
+    for _, (kind, *members) in table_rows((DATA / file).read_text("utf-8"), file):
+        lists.setdefault(kind, []).extend(members)
+    return lists
