@@ -29,7 +29,7 @@ FALSE_START = "(S (EDITED (NP (PRP We))) (NP (NNS Owls)) (VP (VBP hoot)))"
 def answers(doc):
     starts = range(0, len(doc) - 2, max(1, len(doc) // 10))
     return {
-        "trees": [tree and str(tree) for tree in doc._.headed_trees],
+        "trees": [str(tree) for tree in doc._.headed_trees],
         "conllu": doc._.conllu,
         "anchors": [doc[start : start + 3]._.head_token.i for start in starts],
         "phrases": [[span.start, span.end, span.label_] for span in doc._.constituent_spans],
@@ -73,17 +73,22 @@ def test_saved_tables_and_conversions(cli):
     assert cli("reconstruct", V1 / "percolated.conllu").out == tree
 
 
-def test_a_docbin_with_an_unparsed_sentence(docs):
-    assert list(map(answers, docs)) == ANSWERS["docs"]
-    assert docs[1]._.headed_trees[1] is None
+def test_a_docbin(docs):
+    assert answers(docs[0]) == ANSWERS["docs"][0]
     assert docs[0]._.enhanced_dependencies[6] == ((2, "obl:on"),)
 
 
-def test_an_unparsed_sentence_survives_the_pipe(nlp, docs):
-    doc = nlp(docs[1])
-    assert doc._.headed_trees[1] is None
-    assert doc._.conllu.count("# unparsed = yes") == 1
-    assert ud_errors(doc._.conllu) == []
+def test_a_sentence_that_was_too_long_to_parse_becomes_a_flat_tree(nlp, docs):
+    found, then = answers(docs[1]), ANSWERS["docs"][1]
+    flat = docs[1]._.headed_trees[1]
+    assert flat.label == "X"
+    assert [leaf.word for leaf in flat.children] == [token.text for token in [*docs[1].sents][1]]
+    assert found["trees"] == [tree or str(flat) for tree in then["trees"]]
+    assert found["conllu"] == then["conllu"].replace("# unparsed = yes\n", "")
+    assert found["anchors"] == then["anchors"]
+    assert [phrase for phrase in found["phrases"] if phrase[2] != "X"] == then["phrases"]
+    assert docs[1]._.enhanced_dependencies[0]
+    assert ud_errors(nlp(docs[1])._.conllu) == []
 
 
 def test_the_user_data_of_a_pickled_doc(docs):

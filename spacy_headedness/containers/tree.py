@@ -22,7 +22,7 @@ from ..trees.binarization import Order
 from ..trees.brackets import read_brackets
 from ..trees.delimiters import Delimiters
 from ..trees.forest import NO_WORD, Forest
-from ..trees.labels import category, escape, without_lemma
+from ..trees.labels import category, escape
 from ..trees.non_words import sentence_ids
 
 if TYPE_CHECKING:
@@ -76,7 +76,7 @@ class Tree:
     @property
     def label(self) -> str:
         """The label or tag with its function tags, but without `=H` or `@`."""
-        return self._forest.labels[int(self._forest.label[self._node])]
+        return str(self._annotated.written_labels[self._node])
 
     @property
     def category(self) -> str:
@@ -264,9 +264,9 @@ class Tree:
         depths = forest.shape.depth[nodes.start : nodes.stop] - forest.shape.depth[self._node]
         for node, depth in zip(nodes, depths.tolist(), strict=True):
             word = forest.word[node]
-            label = "@" * int(forest.is_intermediate[node]) + forest.node_labels[node]
+            label = "@" * int(forest.is_intermediate[node]) + self._annotated.written_labels[node]
             label += "=H" * int(heads and depth > 0 and is_marked[node])
-            leaves = [] if word == NO_WORD else [without_lemma(forest.words[word])]
+            leaves = [] if word == NO_WORD else [forest.words[word]]
             path[depth + 1 :] = [nltk.Tree(label, leaves)]
             path[depth].append(path[-1])
         return path[0][0]

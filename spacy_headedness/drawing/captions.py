@@ -24,7 +24,11 @@ def captions(tree: Forest) -> tuple[list[str], list[str]]:
     """The label of each node, and the word of each token."""
     if tree.shape.depth.max() > MAX_LEVELS:
         raise HeadednessError(f"A tree of over {MAX_LEVELS:,} levels cannot be drawn. Split it.")
-    marks = zip(tree.node_labels.tolist(), tree.is_intermediate.tolist(), strict=True)
+    marks = zip(
+        tree.with_stray_tags_written().node_labels.tolist(),
+        tree.is_intermediate.tolist(),
+        strict=True,
+    )
     labels = [printable("@" * is_marked + label) or "·" for label, is_marked in marks]
     return labels, [printable(unescape(word)) for word in tree.token_words.tolist()]
 

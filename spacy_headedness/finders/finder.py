@@ -20,11 +20,11 @@ from ..errors import HeadednessError, worded
 from ..schemes.scheme import Scheme
 from ..trees.annotated_forest import AnnotatedForest
 from ..trees.arcs import ROOT, ArcChoices, Arcs
-from ..trees.arrays import Bools, Floats, sums_before
+from ..trees.arrays import Floats, sums_before
 from ..trees.bare import make_bare_with_nodes, restore_heads
 from ..trees.binarization import chain_sizes, expand_unary
 from ..trees.forest import Forest
-from ..trees.labels import STRAY_SUFFIX, WRAPPER
+from ..trees.labels import WRAPPER
 from ..trees.lexicalization import update_head_words, with_heads_of_labels
 from .finder_view import FinderView
 from .label_maps import LabelMap
@@ -102,12 +102,12 @@ class Finder(ABC):
         finder.label_maps = label_maps
         return finder
 
-    def view_of(self, bare: Forest, is_stray: Bools | None = None) -> FinderView:
+    def view_of(self, bare: Forest) -> FinderView:
         """Wrap bare trees as those were that the finder learned from, and hide stray marks."""
         if not self.reads_context:
-            return FinderView(bare, is_stray)
+            return FinderView(bare)
         known = self.known_labels
-        return FinderView(bare, is_stray, is_wrapped=known is None or WRAPPER in known)
+        return FinderView(bare, is_wrapped=known is None or WRAPPER in known)
 
     def translate(self, bare: Forest) -> Forest:
         """Put bare trees into the finder's own labels."""
@@ -196,8 +196,7 @@ class Analysis:
         self._marked, self._kept = make_bare_with_nodes(self._expanded)
         self._uses_labels = not keep_marks or _has_choice(self._marked)
         self._has_converted = False
-        is_stray = expanded.where_label(lambda x: x.endswith(STRAY_SUFFIX)) & expanded.shape.is_leaf
-        self._view = finder.view_of(self._marked, is_stray[self._kept])
+        self._view = finder.view_of(self._marked)
         self._headed_view = _head_view(self._view, finder, keep_marks)
         self.bare = self._view.bare_with_heads(self._headed_view)
         """The headed trees, with categories and words alone."""

@@ -16,47 +16,38 @@ from ..schemes.scheme import Scheme
 from ..trees.arcs import ROOT, UNKNOWN_RELATION, Arcs, arc_depths
 from ..trees.arrays import Bools, Floats, Ints, intern, string_array, sums_before
 from ..trees.forest import Forest
-from ..trees.labels import STRAY_PUNCTUATION_TAG, WRAPPER, unglue_all
+from ..trees.labels import STRAY_PUNCTUATION_TAG, WRAPPER
 
 _PUNCTUATION = "punct"
 _STRAY_RELATIONS = {STRAY_PUNCTUATION_TAG: _PUNCTUATION, "SYM": "discourse", "LS": "discourse"}
 _OPENING, _CLOSING = ["[", "-LSB-"], ["]", "-RSB-"]
 _TAGS_OF_STOPS = {".": ".", "?": ".", "!": ".", ",": ",", ";": ":", ":": ":"}
 
-_Unglued = dict[int, tuple[str, str | None]]
-
 
 class FinderView:
-    def __init__(
-        self,
-        bare: Forest,
-        is_stray: Bools | None = None,
-        *,
-        is_wrapped: bool | None = None,
-    ):
-        """Take bare trees, and which of their nodes are stray marks.
+    def __init__(self, bare: Forest, *, is_wrapped: bool | None = None):
+        """Hide the stray marks of bare trees, and take glued marks off their words.
 
         is_wrapped: Whether the finder expects a wrapper over each tree. None for a finder
             that reads neither words nor what is around a phrase.
         """
         self._given, self._is_added = bare, None
-        unglued = {} if is_wrapped is None else unglue_all(bare.words)
-        if unglued and len(lacking := _trees_with_glued_end(bare, is_stray, unglued)):
-            bare, is_stray, self._is_added = _add_final_marks(bare, is_stray, lacking)
+        is_glued = is_wrapped is not None and bool(bare.glued)
+        if is_glued and len(lacking := _trees_with_glued_end(bare)):
+            bare, self._is_added = _add_final_marks(bare, lacking)
         self.bare = bare
-        self._is_stray = np.zeros(len(bare.shape), bool)
-        if is_stray is not None and is_stray.any():
-            has_word = np.bincount(bare.shape.parent[~is_stray] + 1, minlength=len(bare.shape) + 1)
-            self._is_stray = (
-                is_stray & (has_word[bare.shape.parent + 1] > 0) & (bare.shape.depth > 0)
-            )
+        self._is_stray = bare.column("is_stray")
+        if self._is_stray.any():
+            parent = bare.shape.parent
+            has_word = np.bincount(parent[~self._is_stray] + 1, minlength=len(parent) + 1) > 0
+            self._is_stray = self._is_stray & has_word[parent + 1] & (parent >= 0)
         forest, self._is_hidden = bare, self._is_stray
-        if unglued:
-            forest, self._is_hidden = _with_own_words(bare, self._is_stray, unglued)
+        if is_glued:
+            forest, self._is_hidden = _with_own_words(bare, self._is_stray)
         forest, nodes = forest.splice(self._is_hidden), np.flatnonzero(~self._is_hidden)
         if is_wrapped is not None:
             forest, nodes = _rewrap(forest, nodes, is_wrapped)
-        self.forest = forest
+        self.forest = forest.without_columns()
         self._nodes = nodes
         """Where each node stands in the bare trees. An added wrapper has its child's place."""
 
@@ -153,26 +144,24 @@ class FinderView:
         return left
 
 
-def _has_stop(bare: Forest, nodes: Ints, unglued: _Unglued) -> Bools:
-    return np.isin(bare.word[nodes], [word for word, (_, stop) in unglued.items() if stop])
+def _has_stop(bare: Forest, nodes: Ints) -> Bools:
+    return np.isin(bare.word[nodes], [word for word, (_, stop) in bare.glued.items() if stop])
 
 
-def _trees_with_glued_end(bare: Forest, is_stray: Bools | None, unglued: _Unglued) -> Ints:
+def _trees_with_glued_end(bare: Forest) -> Ints:
     """The trees whose last token holds a word, its stop and a mark too, as "meat.¹" does."""
     last = np.append(bare.shape.roots[1:], len(bare.shape))[: len(bare)] - 1
-    has_stop = _has_stop(bare, last, unglued)
+    has_stop = _has_stop(bare, last)
     has_stop &= ~bare.where_label(WRAPPER.__eq__)[bare.shape.parent[last]] & (
         bare.shape.depth[last] > 0
     )
-    return np.flatnonzero(has_stop if is_stray is None else has_stop & ~is_stray[last])
+    return np.flatnonzero(has_stop & ~bare.column("is_stray")[last])
 
 
-def _add_final_marks(
-    bare: Forest, is_stray: Bools | None, trees: Ints
-) -> tuple[Forest, Bools, Bools]:
+def _add_final_marks(bare: Forest, trees: Ints) -> tuple[Forest, Bools]:
     """End these trees with a stray mark, which can be read as the stop.
 
-    Gives the new trees, and which of their nodes are stray and which were added.
+    Gives the new trees, and which of their nodes were added.
     """
     shape = bare.shape
     roots, ends = shape.roots[trees], shape.end[shape.roots[trees]]
@@ -182,20 +171,18 @@ def _add_final_marks(
     longer = bare.gather(nodes, np.insert(shape.depth, ends, 1 + is_wrapper))
     labels, ids = intern([*bare.labels, STRAY_PUNCTUATION_TAG])
     label = np.where(is_added, ids[-1], ids[longer.label])
-    longer = replace(longer, labels=labels, label=label, is_head=longer.is_head & ~is_added)
-    return longer, is_added if is_stray is None else is_added | is_stray[nodes], is_added
+    is_head, is_stray = longer.is_head & ~is_added, longer.column("is_stray") | is_added
+    return replace(longer, labels=labels, label=label, is_head=is_head, is_stray=is_stray), is_added
 
 
-def _with_own_words(bare: Forest, is_stray: Bools, unglued: _Unglued) -> tuple[Forest, Bools]:
+def _with_own_words(bare: Forest, is_stray: Bools) -> tuple[Forest, Bools]:
     """Take glued marks off the words, and say which stray marks are left to hide.
 
     Where a stop or a comma was glued in too, the mark that follows is read in its place.
     """
-    words = list(bare.words)
-    for index, (own, _) in unglued.items():
-        words[index] = own
+    words = list(bare.own_words)
     leaves, sentences = bare.shape.leaves, bare.shape.sentences
-    has_stop = _has_stop(bare, leaves, unglued)
+    has_stop = _has_stop(bare, leaves)
     is_word = ~is_stray[leaves]
     is_followed = (bare.token_tags[1:] == STRAY_PUNCTUATION_TAG) & ~is_word[1:]
     glued = np.flatnonzero((has_stop & is_word)[:-1] & is_followed & (sentences.position[1:] > 0))
@@ -209,7 +196,7 @@ def _with_own_words(bare: Forest, is_stray: Bools, unglued: _Unglued) -> tuple[F
     labels, ids = intern([*bare.labels, *_TAGS_OF_STOPS.values()])
     label, word, is_hidden = ids[bare.label], bare.word.copy(), is_stray.copy()
     for token, ends_tree in zip(glued.tolist(), is_last.tolist(), strict=True):
-        stop, carrier = str(unglued[word[leaves[token]]][1]), leaves[token + 1]
+        stop, carrier = str(bare.glued[word[leaves[token]]][1]), leaves[token + 1]
         if ends_tree or stop != ".":  # Inside a sentence, a full stop is an abbreviation's.
             label[carrier], word[carrier] = labels.index(_TAGS_OF_STOPS[stop]), len(words)
             is_hidden[carrier] = False

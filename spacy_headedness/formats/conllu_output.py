@@ -115,14 +115,12 @@ def universal_tags(bare: Forest, relation: Strings) -> Strings:
 
 def conllu_by_tree(
     annotated: AnnotatedForest,
-    comments: Sequence[str] = (),
     *,
     lemmas: Sequence[str] | None = None,
     features: Sequence[str] | None = None,
 ) -> list[str]:
     """One sentence for each tree, or nothing where it has no word.
 
-    comments: Further comment lines for each tree.
     lemmas, features: The values of those columns for each word. A leaf's own lemma fills in.
     """
     forest, sentences = annotated.forest, annotated.bare.shape.sentences
@@ -136,7 +134,6 @@ def conllu_by_tree(
     pieces = [form + " " * space for form, space in zip(forms, spaces.tolist(), strict=True)]
     headers = [
         header(annotated.ids[tree] if annotated.ids else tree + 1, "".join(text).rstrip())
-        + (comments[tree] if comments else "")
         for tree, text in zip(trees, sentences.split(pieces), strict=True)
     ]
     misc = np.where(spaces, "_", "SpaceAfter=No").tolist()

@@ -42,9 +42,9 @@ _Node = tuple[int, str, str | None, bool]
 
 def write_reversible(forest: Forest, headers: Sequence[str]) -> list[str]:
     """Convert headed trees, each of which has a word."""
-    hidden = hidden_nodes(forest)
+    hidden, bare = hidden_nodes(forest), make_bare(forest)
+    forest = forest.with_stray_tags_written().with_lemmas_written()
     visible = forest.splice(hidden)
-    bare = make_bare(visible)
     if visible.is_intermediate.any():  # Parsers predict `@` at the root, too.
         marked = [INTERMEDIATE_MARK + label for label in visible.labels]
         label = visible.label + len(marked) * visible.is_intermediate
@@ -68,7 +68,7 @@ def write_reversible(forest: Forest, headers: Sequence[str]) -> list[str]:
         for header, nodes in zip(headers, _list_hidden(forest, np.flatnonzero(hidden)), strict=True)
     ]
     columns = ["|".join(items) or "_" for items in misc]
-    return format_conllu(bare, arcs, comments, misc=columns, lemmas=lemmas_of(forest))
+    return format_conllu(bare, arcs, comments, misc=columns, lemmas=lemmas_of(bare))
 
 
 def carry_markup(sentences: list[str], batch: Batch) -> list[str]:
@@ -123,7 +123,7 @@ def reconstruct(sentences: Sequence[ConllSentence]) -> tuple[Forest, dict[int, H
         [node[2] for node in nodes if node[2] is not None],
     )
     is_head = np.array([node[3] for node in nodes], bool)
-    return spread_heads(forest.with_heads(is_head)), faults
+    return spread_heads(forest.with_lemmas_read().with_heads(is_head)), faults
 
 
 def _has_space(forest: Forest) -> np.ndarray:

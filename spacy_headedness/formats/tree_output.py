@@ -7,7 +7,7 @@ from ..trees.arrays import Bools
 from ..trees.bare import has_words
 from ..trees.brackets import write_brackets
 from ..trees.forest import Forest
-from ..trees.labels import CHAIN_JOINER, WRAPPER, category, without_lemma
+from ..trees.labels import CHAIN_JOINER, WRAPPER, category
 from ..trees.lexicalization import lexicalize
 
 _SPACE = re.compile(r"\s")
@@ -45,9 +45,9 @@ def strip_trees(forest: Forest) -> Forest:
     >>> write_brackets(strip_trees(read_brackets("(S-IMP (NP-SBJ (-NONE- *)) (VP (VB Go)))")))
     ['(ROOT (S (VP (VB Go))))']
     """
-    forest = forest.splice(~has_words(forest)).relabel(_categories)
-    # Other readers would cut a leaf at a space, or take its lemma for a second word.
-    forest = replace(forest, words=[_SPACE.sub("_", without_lemma(x)) for x in forest.words])
+    forest = forest.without_columns().splice(~has_words(forest)).relabel(_categories)
+    # Other readers would cut a leaf at a space.
+    forest = replace(forest, words=[_SPACE.sub("_", x) for x in forest.words])
     return forest.wrap(WRAPPER)
 
 

@@ -1,8 +1,11 @@
 """A parser's tree for one sentence, and the ways between a parser and a Forest."""
 
-from collections.abc import Iterable, Sequence
+from bisect import bisect_left
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
+
+import numpy as np
 
 from ..trees.bare import has_words
 from ..trees.binarization import expand_unary
@@ -21,6 +24,8 @@ class Chart(NamedTuple):
     """In preorder, so the upper of two phrases over the same words comes first."""
     tags: list[str]
     """One for each word. `UNKNOWN_TAG` where the parser predicts none."""
+    strays: Sequence[int] = ()
+    """The places of the words that are stray marks."""
 
     @property
     def is_rooted(self) -> bool:
@@ -29,17 +34,39 @@ class Chart(NamedTuple):
 
     def under(self, label: str) -> "Chart":
         """The same with one more phrase over all the words."""
-        return Chart([(0, len(self.tags), label), *self.phrases], self.tags)
+        return self._replace(phrases=[(0, len(self.tags), label), *self.phrases])
 
     @classmethod
     def join(cls, charts: Iterable["Chart"]) -> "Chart":
         """One chart for the words of all, with no phrase above theirs."""
-        joined = cls([], [])
-        for phrases, tags in charts:
-            shift = len(joined.tags)
-            joined.phrases.extend((start + shift, end + shift, x) for start, end, x in phrases)
-            joined.tags.extend(tags)
-        return joined
+        phrases: list[Phrase] = []
+        tags: list[str] = []
+        strays: list[int] = []
+        for chart in charts:
+            shift = len(tags)
+            phrases += [(start + shift, end + shift, x) for start, end, x in chart.phrases]
+            strays += [word + shift for word in chart.strays]
+            tags += chart.tags
+        return cls(phrases, tags, strays)
+
+    def onto(self, places: Mapping[int, int], tags: list[str]) -> "Chart":
+        """Move the chart onto other leaves, and drop the phrases that are left without a word.
+
+        places: The new place of each word that stays, in order.
+        tags: One for each new leaf. Those of the words that stay are put in.
+        """
+        words, leaves = list(places), list(places.values())
+
+        def moved(start: int, end: int) -> tuple[int, int] | None:
+            first, last = bisect_left(words, start), bisect_left(words, end) - 1
+            return (leaves[first], leaves[last] + 1) if first <= last else None
+
+        phrases = [(*new, x) for start, end, x in self.phrases if (new := moved(start, end))]
+        if self.is_rooted and phrases:
+            phrases[0] = (0, len(tags), phrases[0][2])
+        for word, leaf in places.items():
+            tags[leaf] = self.tags[word]
+        return Chart(phrases, tags, sorted(set(range(len(tags))).difference(leaves)))
 
 
 def forest_of(charts: Iterable[Chart], sentences: Iterable[Sequence[str]]) -> Forest:
@@ -53,6 +80,7 @@ def forest_of(charts: Iterable[Chart], sentences: Iterable[Sequence[str]]) -> Fo
     depths: list[int] = []
     labels: list[str] = []
     words: list[str] = []
+    strays: list[int] = []
     for chart, sentence in zip(charts, sentences, strict=True):
         waiting = (chart if chart.is_rooted else chart.under(TOP)).phrases[::-1]
         open_until: list[int] = []
@@ -66,12 +94,17 @@ def forest_of(charts: Iterable[Chart], sentences: Iterable[Sequence[str]]) -> Fo
                 open_until.append(end)
             depths.append(len(open_until))
             labels.append(tag)
+        strays += [len(words) + word for word in chart.strays]
         words += [word if word.isalnum() else escape_token(word) for word in sentence]
     forest = Forest.from_nodes(depths, labels, words)
+    if strays:
+        is_stray = np.zeros(len(depths), bool)
+        is_stray[forest.shape.leaves[strays]] = True
+        forest = replace(forest, is_stray=is_stray)
     return replace(forest, labels=list(map(escape, forest.labels)))
 
 
 def as_parser_input(forest: Forest, root: str) -> Forest:
     """Trees as parsers learn them: one wrapper over categories and words. `@` nodes stay."""
-    plain = expand_unary(forest.splice(~has_words(forest))).relabel(category)
+    plain = expand_unary(forest.without_columns().splice(~has_words(forest))).relabel(category)
     return plain.relabel(lambda x: root if x == WRAPPER else x).wrap(root).without_heads()

@@ -10,7 +10,6 @@ from typing import NamedTuple
 import numpy as np
 
 from ..trees.arrays import Bools, Floats, Ints
-from ..trees.labels import escape
 
 Chains = Sequence[Sequence[str]]
 """The phrases of each label, from the top down."""
@@ -80,25 +79,3 @@ def _walk(splits: Ints, length: int) -> Iterator[tuple[int, int]]:
         if first < last:
             middle = first + splits.item(first, last - first)
             waiting += [(middle + 1, last), (first, middle)]
-
-
-def to_brackets(spans: Spans, chains: Chains, leaves: Sequence[str]) -> str:
-    """Write a tree. An empty leaf is left out, and `TOP` joins what has no common phrase.
-
-    >>> to_brackets(Spans([0, 1], [2, 2], [1, 2]), [[], ["S"], ["VP"]], ["(NN Rain)", "(VB go)"])
-    '(S (NN Rain) (VP (VB go)))'
-    """
-    present = [index for index, leaf in enumerate(leaves) if leaf]
-    before, after = [""] * len(leaves), [0] * len(leaves)
-    is_rooted = False
-    for start, end, label in zip(*spans, strict=True):
-        while start < end and not leaves[start]:
-            start += 1
-        while start < end and not leaves[end - 1]:
-            end -= 1
-        if start < end and chains[label]:
-            before[start] += "".join(f"({escape(name)} " for name in chains[label])
-            after[end - 1] += len(chains[label])
-            is_rooted = is_rooted or (start, end - 1) == (present[0], present[-1])
-    text = " ".join([before[i] + leaves[i] + ")" * after[i] for i in present])
-    return text if is_rooted or not text else f"(TOP {text})"

@@ -23,7 +23,6 @@ from ..parsing.chart_parser import BATCH_SUBWORDS, Parser
 from ..parsing.parser_loading import ANY_LANGUAGE, BUNDLED_PARSER, check_language, load_parser
 from ..text.sentences import Sentence, split_tokens
 from ..text.text_parser import parse_sentences
-from ..trees.labels import STRAY_SUFFIX
 from ..trees.table_files import table_rows
 from .doc.attaching import store_forest
 from .doc.records import Parse
@@ -115,7 +114,7 @@ class ConstituencyParser(Pipe):
         )
         if sets_tags:
             for token, tag in zip(tokens, forest.token_tags.tolist(), strict=True):
-                _set_tag(token, tag.removesuffix(STRAY_SUFFIX))
+                _set_tag(token, tag)
         sizes = iter(forest.shape.sentences.sizes.tolist())
         parses = [_set_sentences(*pair, sizes) for pair in zip(docs, leaves, strict=True)]
         store_forest(docs, parses, forest)

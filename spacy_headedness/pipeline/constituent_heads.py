@@ -43,7 +43,7 @@ class Prediction(NamedTuple):
     """What the pipe finds for one Doc."""
 
     parses: list[Parse]
-    traits: Ints | None
+    traits: Ints
     """The anchor rule's rows. They cost far less for a batch than for each Doc."""
 
 
@@ -95,7 +95,7 @@ class ConstituentHeads(TrainablePipe):  # type: ignore[misc]
         A Doc without trees is passed over, as `spacy evaluate` and `entity_ruler` send such Docs.
         """
         finder, by_doc = self.load(), [(doc, *_given_trees(doc)) for doc in docs]
-        asked = [(doc, x) for doc, parses, _ in by_doc for x in parses or () if _is_asked(x)]
+        asked = [(doc, x) for doc, parses, _ in by_doc for x in parses or () if x.tree]
         at_hand = by_doc[0][2] if len(by_doc) == 1 else None
         aligned, forest = read_aligned([parse for _, parse in asked], at_hand)
 
@@ -113,12 +113,12 @@ class ConstituentHeads(TrainablePipe):  # type: ignore[misc]
 
         predictions: list[Prediction | None] = []
         for _, given, _ in by_doc:
-            parses = [next(answers) if _is_asked(parse) else parse for parse in given or ()]
-            words = sum(parse.word_count for parse in parses if _is_asked(parse))
+            parses = [next(answers) if parse.tree else parse for parse in given or ()]
+            words = sum(parse.word_count for parse in parses if parse.tree)
             # A copy, so that a Doc does not keep its batch's rows alive.
             own = traits[first_word : first_word + words].copy()
             first_word += words
-            prediction = Prediction(parses, own if all(x.is_parsed for x in parses) else None)
+            prediction = Prediction(parses, own)
             predictions.append(None if given is None else prediction)
         return predictions
 
@@ -254,15 +254,11 @@ def _given_trees(doc: Doc) -> tuple[Sequence[Parse] | None, Forest | None]:
     return (None, None) if snapshot is None else (snapshot.parses, snapshot.forest)
 
 
-def _is_asked(parse: Parse) -> bool:
-    return bool(parse.tree) and parse.is_parsed
-
-
 def _has_our_arcs_on_tokens(doc: Doc) -> bool:
     """Whether an earlier pipe with `set_dependencies` has run, and not only spaCy's parser."""
     if not len(doc) or not doc[0].dep or BENEPAR_KEY in doc.user_data:
         return False
-    was_headed = all(parse.probabilities for parse in parses_in(doc) if _is_asked(parse))
+    was_headed = all(parse.probabilities for parse in parses_in(doc) if parse.tree)
     return was_headed and agrees_with_tokens(trees_in(doc))
 
 

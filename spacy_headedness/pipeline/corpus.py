@@ -88,20 +88,20 @@ def parses_with_trees(doc: Doc) -> list[Parse]:
             "prepare', or attach trees and save with DocBin(store_user_data=True). To train "
             "other pipes, freeze this one, or pass it to nlp.update in 'exclude'."
         )
-    return [parse for parse in parses_in(doc) if parse.tree and parse.is_parsed]
+    return [parse for parse in parses_in(doc) if parse.tree]
 
 
 def without_answers(references: Sequence[Doc]) -> list[Doc]:
     """New Docs with the same tokens, sentences and trees, but no heads and no arcs."""
     by_doc = [parses_in(doc) for doc in references]
-    parsed = [parse for parses in by_doc for parse in parses if parse.tree and parse.is_parsed]
+    parsed = [parse for parses in by_doc for parse in parses if parse.tree]
     blank = iter(with_trees(parsed, forest_of(parsed).without_heads()))
     docs = []
     for reference, parses in zip(references, by_doc, strict=True):
         words, spaces = [t.text for t in reference], [bool(t.whitespace_) for t in reference]
         doc = Doc(reference.vocab, words, spaces)
         doc.from_array(["SENT_START"], reference.to_array(["SENT_START"]))  # type: ignore[arg-type]
-        store(doc, [next(blank) if parse.tree and parse.is_parsed else parse for parse in parses])
+        store(doc, [next(blank) if parse.tree else parse for parse in parses])
         docs.append(doc)
     return docs
 

@@ -88,7 +88,7 @@ class TreeMatcher:
         touched = slice(starts.searchsorted(first, "right") - 1, starts.searchsorted(end))
         sentences = with_doc_wrappers(trees.headed.parts(roots[touched]))
         search = Search(LazyHeads(sentences, self.finder, self._warnings_given))
-        parses, origin = trees.parses[touched], search.nodes.origin
+        origin = search.nodes.origin
 
         def words_under(node: int) -> range:
             words, offset = sentences.word_range(origin[node]), int(starts[touched.start])
@@ -100,8 +100,7 @@ class TreeMatcher:
 
         for node, key, pattern, named in self._matches(search):
             words = words_under(node)
-            is_parsed = parses[search.nodes.shape.tree[node]].is_parsed
-            if is_parsed and first <= words.start < words.stop <= end:
+            if first <= words.start < words.stop <= end:
                 span = trees.span_of_words(words.start, words.stop, key)
                 spans = {name: span_of(each, name) for name, each in named.items()}
                 yield SpanMatch(span, spans, search.as_trees(pattern, node, named))

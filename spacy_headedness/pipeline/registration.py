@@ -8,7 +8,7 @@ import sys
 from collections.abc import Callable
 from typing import Any
 
-_RECORD_FIELDS = frozenset(["version", "tokens", "checksum", "tree", "is_parsed"])
+_RECORD_FIELDS = frozenset(["version", "tokens", "checksum", "tree", "skipped"])
 
 
 def decode_record(found: Any, chain: Callable[[Any], Any] | None = None) -> Any:

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..trees.arrays import Bools, Ints, follow
 from ..trees.forest import Forest
-from ..trees.labels import CHAIN_JOINER, INTERMEDIATE_MARK, WRAPPER_LABELS, without_lemma
+from ..trees.labels import CHAIN_JOINER, INTERMEDIATE_MARK, WRAPPER_LABELS
 from ..trees.lexicalization import without_head_word
 from ..trees.shape import Shape
 
@@ -26,7 +26,7 @@ class Nodes:
     """
 
     def __init__(self, forest: Forest, find_heads: Callable[[], Forest]):
-        self._forest, self._find_heads = forest, find_heads
+        self._forest, self._find_heads = forest.with_stray_tags_written(), find_heads
         given = forest.shape
         self.origin = np.repeat(np.arange(len(given)), 1 + given.is_leaf)
         """The forest's node for each. A word has its leaf."""
@@ -51,7 +51,7 @@ class Nodes:
         labels = list(map(without_head_word, self._forest.labels))
         if self._forest.is_intermediate.any():
             labels += [INTERMEDIATE_MARK + label for label in labels]
-        words = without_lemma("\n".join(self._forest.words))
+        words = "\n".join(self._forest.words)
         return labels + words.replace("\\/", "/").replace("\\*", "*").split("\n")
 
     @cached_property

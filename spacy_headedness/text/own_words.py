@@ -13,7 +13,7 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 
 from ..parsing.charts import UNKNOWN_TAG, Chart
-from ..trees.labels import STRAY_PUNCTUATION_TAG, STRAY_SUFFIX, is_invisible
+from ..trees.labels import STRAY_PUNCTUATION_TAG, is_invisible
 from .line_breaks import LINE_BREAK
 from .sentences import Sentence
 from .stray_marks import HOLE, StrayMark, marks_in_sentence, mask
@@ -92,23 +92,13 @@ class OwnWords:
             return chart
         tags = self._tags_of_marks()
         if not self.words:
-            return Chart([(0, count, _ONLY_MARKS)], tags)
+            return Chart([(0, count, _ONLY_MARKS)], tags, range(count))
         word_of: dict[int, int] = {}
         for word, token in enumerate(self.token_of):
             if token != _NO_TOKEN:
                 rival = word_of.get(token, word)
                 word_of[token] = max(rival, word, key=lambda i: _weight(self.words[i]))
-        tokens, words = list(word_of), list(word_of.values())
-        phrases = []
-        for start, end, label in chart.phrases:
-            first, last = bisect_left(words, start), bisect_left(words, end) - 1
-            if first <= last:
-                phrases.append((tokens[first], tokens[last] + 1, label))
-        if chart.is_rooted:
-            phrases[0] = (0, count, phrases[0][2])
-        for token, word in word_of.items():
-            tags[token] = chart.tags[word]
-        return Chart(phrases, tags)
+        return chart.onto({word: token for token, word in word_of.items()}, tags)
 
     def token_starting(self, word: int) -> int:
         """The first token of a sentence that begins with this word.
@@ -173,7 +163,7 @@ class OwnWords:
             is_punctuation = all(x.isascii() and not x.isalnum() for x in self._text[start:end])
             tag = tag_at[start]
             tags.append(STRAY_PUNCTUATION_TAG if is_punctuation and tag != "SYM" else tag)
-        return [tag + STRAY_SUFFIX for tag in tags]
+        return tags
 
 
 def _character_of(entity: re.Match[str]) -> str:

@@ -1,6 +1,6 @@
 """The one way from sentences to a Forest, for the pipe and the verbs alike."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
@@ -11,7 +11,7 @@ from ..parsing.chart_parser import BATCH_SUBWORDS, Parser
 from ..parsing.charts import TOP, UNKNOWN_TAG, Chart, forest_of
 from ..parsing.parser_loading import ANY_LANGUAGE, check_language, load_parser
 from ..trees.forest import Forest
-from ..trees.labels import STRAY_SUFFIX, WRAPPER, category
+from ..trees.labels import WRAPPER, category
 from .own_words import OwnWords
 from .run_on import SENTENCE_LABELS, cuts_at_doubtful_stops, cuts_in_run_on, runs_on
 from .sentences import Sentence
@@ -72,7 +72,7 @@ def parse_sentences(
             words.append(sentence.words)
     if tags is not None:
         given = iter(tags)
-        charts = [Chart(phrases, [_retag(x, next(given)) for x in own]) for phrases, own in charts]
+        charts = [_retag(chart, islice(given, len(chart.tags))) for chart in charts]
     return forest_of(charts, words)
 
 
@@ -109,10 +109,14 @@ def _parse(parser: Parser, pieces: list[OwnWords], batch_subwords: int) -> list[
 
 def _as_piece(chart: Chart) -> Chart:
     """A wrapper may not stay, since readers take one for the start of the next tree."""
-    chart = Chart([x for x in chart.phrases if category(x[2]) != WRAPPER], chart.tags)
+    chart = chart._replace(phrases=[x for x in chart.phrases if category(x[2]) != WRAPPER])
     is_fit = chart.is_rooted and chart.phrases[0][2] in SENTENCE_LABELS
     return chart if is_fit else chart.under("FRAG")
 
 
-def _retag(predicted: str, given: str) -> str:
-    return predicted if predicted.endswith(STRAY_SUFFIX) else given
+def _retag(chart: Chart, given: Iterable[str]) -> Chart:
+    """Put in the given tags, except for the stray marks."""
+    tags = list(given)
+    for mark in chart.strays:
+        tags[mark] = chart.tags[mark]
+    return chart._replace(tags=tags)

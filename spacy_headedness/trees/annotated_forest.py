@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 
 from .arcs import ROOT, ROOT_RELATION, Arcs, arc_depths
-from .arrays import Bools, Ints, follow, ranges, sums_before
+from .arrays import Bools, Ints, Strings, follow, ranges, sums_before
 from .bare import has_words, make_bare_with_nodes, restore_heads, with_plain_words
 from .forest import Forest
 from .spines import compose_relations
@@ -54,6 +54,11 @@ class AnnotatedForest:
 
     def word_range(self, node: int) -> slice:
         return slice(int(self.word_start[node]), int(self.word_start[self.forest.shape.end[node]]))
+
+    @cached_property
+    def written_labels(self) -> Strings:
+        """Each node's label as users see it."""
+        return self.forest.with_stray_tags_written().node_labels
 
     @cached_property
     def plain(self) -> Forest:

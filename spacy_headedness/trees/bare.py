@@ -13,7 +13,6 @@ from .arrays import Bools, Floats, Ints, sums_before
 from .forest import Forest
 from .labels import (
     FULL_STOP_TAG,
-    LEMMA_SEPARATOR,
     SLASHED_MARKS,
     category,
     is_punctuation,
@@ -60,16 +59,16 @@ def with_plain_words(forest: Forest) -> Forest:
 
 def lemmas_of(forest: Forest) -> list[str] | None:
     """Each word's lemma or `_`, for a treebank that has them in its leaves."""
-    if LEMMA_SEPARATOR not in "".join(forest.words):
+    if forest.lemma is None:
         return None
-    leaves = forest.token_words[has_words(forest)[forest.shape.leaves]].tolist()
-    return unescape_all([leaf.partition(LEMMA_SEPARATOR)[2] or "_" for leaf in leaves])
+    lemmas = forest.lemma[has_words(forest) & forest.shape.is_leaf].tolist()
+    return unescape_all([lemma or "_" for lemma in lemmas])
 
 
 def make_bare(forest: Forest) -> Forest:
     """Drop hidden nodes, reduce labels to categories and unescape words.
 
-    A tree without words is dropped whole.
+    A tree without words is dropped whole. The optional columns stay.
 
     >>> from .brackets import read_brackets, write_brackets
     >>> write_brackets(make_bare(read_brackets("( (S-IMP (NP-SBJ (-NONE- *)) (VP (VB Go))))")))

@@ -11,7 +11,7 @@ from ..errors import HeadednessError
 from .arrays import Bools, Ints, string_array
 from .atoms import intern_atoms
 from .forest import NO_WORD, Forest, split_intermediate_marks
-from .labels import INTERMEDIATE_MARK, LEMMA_SEPARATOR
+from .labels import INTERMEDIATE_MARK
 from .shape import Shape
 from .spaced_leaves import has_wide_spaces, intern_spaced_words, mark_spaces, split_lemmas
 
@@ -94,11 +94,13 @@ def _parse(data: bytes, *, has_inner_spaces: bool = False) -> Forest | None:
             problem = f"a phrase has several children marked {HEAD_MARK}. Keep one mark."
             raise _malformed([(offset, problem) for offset in offsets[opens[crowded]].tolist()])
     unknown = np.full(len(opens), np.nan, np.float32)
-    return Forest(shape, labels, words, label, word, is_head, is_intermediate, unknown)
+    forest = Forest(shape, labels, words, label, word, is_head, is_intermediate, unknown)
+    return forest.with_stray_tags_read()
 
 
 def write_brackets(forest: Forest, *, heads: bool = True) -> list[str]:
     """Write each tree as one line."""
+    forest = forest.with_stray_tags_written().with_lemmas_written(" ")
     shape, count = forest.shape, len(forest.labels)
     if not len(shape):
         return []
@@ -124,7 +126,7 @@ def write_brackets(forest: Forest, *, heads: bool = True) -> list[str]:
     pieces[slots[leaves] + 1] = len(openings) + forest.word[leaves]
     pieces[slots[leaves] + 2] = len(openings) + len(forest.words) + closing
     texts = string_array([*openings, *forest.words, *closings])
-    return "".join(texts[pieces].tolist()).replace(LEMMA_SEPARATOR, " ").split("\n")[:-1]
+    return "".join(texts[pieces].tolist()).split("\n")[:-1]
 
 
 def _split_marks(

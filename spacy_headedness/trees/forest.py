@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain
+from typing import Any
 
 import numpy as np
 
@@ -19,10 +20,16 @@ from .arrays import (
     string_array,
     sums_before,
 )
-from .labels import INTERMEDIATE_MARK, WRAPPER_LABELS
+from .labels import INTERMEDIATE_MARK, LEMMA_SEPARATOR, STRAY_SUFFIX, WRAPPER_LABELS, unglue_all
 from .shape import Shape
 
 NO_WORD = -1
+
+COLUMNS: dict[str, Any] = {"is_stray": np.array(False), "lemma": np.array("", object)}
+"""The optional fields of a `Forest`, each with its value for a node that has none.
+
+A field that is listed here stays with its nodes when trees are cut, joined or transformed.
+"""
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,6 +49,10 @@ class Forest:
     """Whether binarization made the node, which is then written with `@`."""
     probability: Floats
     """A finder's belief that the node heads its parent; NaN where none was asked."""
+    is_stray: Bools | None = None
+    """Whether the leaf is a mark that is no part of its sentence. It is written with `-META`."""
+    lemma: Strings | None = None
+    """The leaf's lemma, escaped as its word is. Brackets have it after the word."""
 
     @classmethod
     def from_nodes(
@@ -60,7 +71,8 @@ class Forest:
         word_table, word[shape.leaves] = intern(words)
         unmarked = np.zeros(len(shape), bool)
         unknown = np.full(len(shape), np.nan, np.float32)
-        return cls(shape, label_table, word_table, label, word, unmarked, is_intermediate, unknown)
+        nodes = cls(shape, label_table, word_table, label, word, unmarked, is_intermediate, unknown)
+        return nodes.with_stray_tags_read()
 
     @classmethod
     def join(cls, forests: Sequence["Forest"]) -> "Forest":
@@ -74,6 +86,11 @@ class Forest:
             flat = np.concatenate(ids)
             return table, np.where(flat < 0, NO_WORD, merged[flat + np.repeat(offsets, sizes)])
 
+        columns: dict[str, Any] = {
+            name: np.concatenate([forest.column(name) for forest in forests])
+            for name in COLUMNS
+            if any(name in forest.columns for forest in forests)
+        }
         labels, label = merge([f.labels for f in forests], [f.label for f in forests])
         words, word = merge([f.words for f in forests], [f.word for f in forests])
         return cls(
@@ -85,10 +102,85 @@ class Forest:
             np.concatenate([f.is_head for f in forests]),
             np.concatenate([f.is_intermediate for f in forests]),
             np.concatenate([f.probability for f in forests]),
+            **columns,
         )
 
     def __len__(self) -> int:
         return len(self.shape.roots)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        if "lemma" not in state:  # An earlier release pickled it, with its columns in its strings.
+            current = self.with_stray_tags_read().with_lemmas_read()
+            if current is not self:
+                vars(self).clear()
+                vars(self).update(vars(current))
+
+    @property
+    def columns(self) -> dict[str, Any]:
+        """The optional columns that the forest has, by name."""
+        return {name: x for name in COLUMNS if (x := getattr(self, name)) is not None}
+
+    def column(self, name: str) -> Any:
+        """An optional column, which is blank throughout if the forest lacks it."""
+        values = getattr(self, name)
+        return np.full(len(self.shape), COLUMNS[name]) if values is None else values
+
+    def without_columns(self) -> "Forest":
+        blanks: dict[str, Any] = dict.fromkeys(self.columns)
+        return replace(self, **blanks) if blanks else self
+
+    def with_stray_tags_read(self) -> "Forest":
+        """Take `-META` off the tags, and note those leaves in `is_stray`."""
+        if STRAY_SUFFIX not in "\n".join(self.labels):
+            return self
+        labels, ids = intern(
+            [*self.labels, *(x.removesuffix(STRAY_SUFFIX) or x for x in self.labels)]
+        )
+        label = ids[self.label + len(self.labels) * self.shape.is_leaf]
+        return replace(self, labels=labels, label=label, is_stray=label != ids[self.label])
+
+    def with_stray_tags_written(self) -> "Forest":
+        """Give the labels as users see them, where the tag of a stray mark ends in `-META`."""
+        if self.is_stray is None:
+            return self
+        labels, ids = intern([*self.labels, *(label + STRAY_SUFFIX for label in self.labels)])
+        label = ids[self.label + len(self.labels) * self.is_stray]
+        return replace(self, labels=labels, label=label, is_stray=None)
+
+    def with_lemmas_read(self) -> "Forest":
+        """Move what follows `LEMMA_SEPARATOR` in each word to `lemma`."""
+        if LEMMA_SEPARATOR not in "".join(self.words):
+            return self
+        parts = [text.partition(LEMMA_SEPARATOR) for text in self.words]
+        words, ids = intern([word for word, _, _ in parts])
+        lemma = string_array([*(lemma for _, _, lemma in parts), ""])[self.word]
+        return replace(self, words=words, word=np.append(ids, NO_WORD)[self.word], lemma=lemma)
+
+    def with_lemmas_written(self, separator: str = LEMMA_SEPARATOR) -> "Forest":
+        """Put each leaf's lemma after its word, for a format that has one string for both."""
+        if self.lemma is None:
+            return self
+        pairs = zip(self.token_words.tolist(), self.lemma[self.shape.leaves].tolist(), strict=True)
+        word = self.word.copy()
+        words, word[self.shape.leaves] = intern([a + separator + b if b else a for a, b in pairs])
+        return replace(self, words=words, word=word, lemma=None)
+
+    @cached_property
+    def glued(self) -> dict[int, tuple[str, str | None]]:
+        """The own word and any stop of those `words` that have a mark glued on, by index."""
+        return unglue_all(self.words)
+
+    @cached_property
+    def own_words(self) -> Sequence[str]:
+        """`words` without the marks that are glued to them, such as *mice* for `mice.[19`.
+
+        They follow from the leaves alone, so that a tree has the same ones once it is written.
+        """
+        words = list(self.words)
+        for index, (own, _) in self.glued.items():
+            words[index] = own
+        return words
 
     @cached_property
     def node_labels(self) -> Strings:
@@ -157,6 +249,7 @@ class Forest:
             self.is_head[nodes] & (depth > 0),
             self.is_intermediate[nodes],
             self.probability[nodes],
+            **{name: values[nodes] for name, values in self.columns.items()},
         )
 
     def subtrees(self, tops: Ints) -> "Forest":
@@ -196,6 +289,8 @@ class Forest:
         labels = self.labels if label in self.labels else [*self.labels, label]
         wrapped.label[wrappers], wrapped.word[wrappers] = labels.index(label), NO_WORD
         wrapped.is_intermediate[wrappers] = False
+        for name, values in wrapped.columns.items():
+            values[wrappers] = COLUMNS[name]
         has_head = np.logical_or.reduceat(self.is_head & (shape.depth == 1), shape.roots)
         wrapped.is_head[wrappers + 1] = has_head[~is_wrapped] | shape.is_leaf[unwrapped]
         return replace(wrapped, labels=labels)

@@ -15,7 +15,7 @@ INTERMEDIATE_MARK = "@"
 CHAIN_JOINER = ">>"
 """Joins a collapsed unary chain. The usual `+` and `::` both occur in French labels."""
 LEMMA_SEPARATOR = "\t"
-"""Stands between a leaf's word and its lemma in a forest. Brackets have a space there."""
+"""Parts a word from its lemma where one string holds both. Brackets have a space there."""
 STRAY_SUFFIX = "-META"
 """Ends the tag of a mark that is no part of its sentence, such as a citation or a bullet."""
 STRAY_PUNCTUATION_TAG = "NFP"
@@ -24,7 +24,6 @@ SLASHED_MARKS = frozenset(["/.", "/?", "/-", "/!"])
 """How OntoNotes ends a spoken sentence. Under any other tag, the slash belongs to the word."""
 
 _CATEGORY = re.compile(r"-[A-Z]+-|.[^-=|\[]*", re.DOTALL)
-_LEMMA = re.compile(f"{LEMMA_SEPARATOR}.*")
 _ESCAPES = {
     "-LRB-": "(",
     "-RRB-": ")",
@@ -87,16 +86,12 @@ def escape_token(text: str) -> str:
 
 
 def unescape(word: str) -> str:
-    """Give a leaf's word as it stood in the text, without any lemma.
+    """Give a leaf's word as it stood in the text.
 
     >>> unescape("-LRB-a-RRB-")
     '(a)'
     """
-    return without_lemma(_ESCAPE.sub(lambda found: found[1] or _ESCAPES[found[0]], word))
-
-
-def without_lemma(word: str) -> str:
-    return _LEMMA.sub("", word) if LEMMA_SEPARATOR in word else word
+    return _ESCAPE.sub(lambda found: found[1] or _ESCAPES[found[0]], word)
 
 
 def unescape_all(words: Sequence[str]) -> list[str]:

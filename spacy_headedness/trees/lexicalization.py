@@ -7,7 +7,7 @@ import numpy as np
 
 from .arrays import Bools, follow, intern
 from .forest import Forest
-from .labels import CHAIN_JOINER, without_lemma
+from .labels import CHAIN_JOINER
 
 _HEAD_WORD = re.compile(r"(?<=.)\[.+/.+\]$")
 
@@ -36,7 +36,7 @@ def with_heads_of_labels(forest: Forest) -> Forest:
         return forest
     shape = forest.shape
     named = np.array(list(map(_head_word_in, forest.labels)), object)[forest.label]
-    named[shape.leaves] = list(map(_head_word, forest.token_words, forest.token_tags))
+    named[shape.leaves] = _head_words(forest)
     is_named = (named == named[shape.parent]) & (named != "") & (shape.depth > 0)
     children = np.flatnonzero(is_named & forest.lacks_head[shape.parent])
     is_head = forest.is_head.copy()
@@ -52,7 +52,7 @@ def _name_heads(forest: Forest, chosen: Bools) -> Forest:
     is_leaf, leaf = forest.shape.is_leaf, follow(forest.head_child)
     phrases = np.flatnonzero(chosen & ~is_leaf & is_leaf[leaf])
     plain = list(map(without_head_word, forest.labels))
-    by_token = list(map(_head_word, forest.token_words, forest.token_tags))
+    by_token = _head_words(forest)
     columns = forest.label[phrases].tolist(), forest.shape.token_start[leaf[phrases]].tolist()
     names = [plain[label] + by_token[token] for label, token in zip(*columns, strict=True)]
     labels, ids = intern([*forest.labels, *names])
@@ -70,7 +70,12 @@ def _head_word_in(label: str) -> str:
     return found[0] if found else ""
 
 
+def _head_words(forest: Forest) -> list[str]:
+    """What a label ends in where each token is its head."""
+    return list(map(_head_word, forest.token_words, forest.with_stray_tags_written().token_tags))
+
+
 def _head_word(word: str, tag: str) -> str:
     """Read back, a space would end the label, and the joiner would pass for a unary chain."""
-    word = without_lemma(word).replace(" ", "_").replace(CHAIN_JOINER, r"\>\>")
+    word = word.replace(" ", "_").replace(CHAIN_JOINER, r"\>\>")
     return f"[{word}/{without_head_word(tag)}]"

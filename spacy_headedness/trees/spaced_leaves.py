@@ -67,7 +67,7 @@ def intern_spaced_words(marked: bytes, starts: Ints, ends: Ints) -> tuple[list[s
 
 
 def split_lemmas(forest: Forest) -> Forest:
-    """In trees whose leaves have lemmas, put `LEMMA_SEPARATOR` for the space in each.
+    """In trees whose leaves have lemmas, move the second part of each leaf to `lemma`.
 
     Those are trees where nearly all leaves have two parts, and a third of these look the part.
     Each tree is judged by itself, so that it reads the same wherever it is stored.
@@ -93,7 +93,7 @@ def split_lemmas(forest: Forest) -> Forest:
     ]
     renumbered = forest.word.copy()
     renumbered[leaves] = ids
-    return replace(forest, words=table, word=renumbered)
+    return replace(forest, words=table, word=renumbered).with_lemmas_read()
 
 
 def _sign_of_lemma(word: str, lemma: str) -> int:

@@ -9,11 +9,11 @@ import numpy as np
 from spacy.tokens import Doc, Span, Token
 
 from ...errors import HeadednessError
-from ...parsing.cky import Spans, to_brackets
+from ...parsing.charts import Chart, forest_of
 from ...trees.brackets import write_brackets
-from ...trees.labels import escape, escape_token, is_invisible
+from ...trees.labels import escape, is_invisible
 from ..doc.index import DocTrees, trees_in
-from ..doc.records import BENEPAR_KEY, Parse
+from ..doc.records import BENEPAR_KEY, Parse, with_trees
 from ..doc.tags import given_tag
 
 _SQUARE_AND_CURLY = str.maketrans({"[": "-LSB-", "]": "-RSB-", "{": "-LCB-", "}": "-RCB-"})
@@ -25,23 +25,25 @@ def parses_from_benepar(doc: Doc) -> list[Parse]:
         raise HeadednessError(
             "The Doc was retokenized after benepar parsed it. Retokenize before the parser runs."
         )
-    parses, start = [], 0
+    parses, charts, words, start = [], [], [], 0
     bounds = [*data.loc_to_constituent.tolist(), len(data.starts)]
     while start < len(doc):
         end = int(data.ends[bounds[start]])
-        spans, sentence = slice(bounds[start], bounds[end]), doc[start:end]
-        starts, ends = data.starts[spans] - start, data.ends[spans] - start
-        leaves = list(map(_leaf, sentence))
-        tree = to_brackets(Spans(starts, ends, data.labels[spans]), data.label_vocab, leaves)
-        parses.append(Parse(start, end, tree, [i for i, leaf in enumerate(leaves) if not leaf]))
+        rows, sentence = slice(bounds[start], bounds[end]), doc[start:end]
+        spans = zip(
+            data.starts[rows] - start, data.ends[rows] - start, data.labels[rows], strict=True
+        )
+        phrases = [(a, b, label) for a, b, chain in spans for label in data.label_vocab[chain]]
+        skipped = [token.i - start for token in sentence if is_invisible(token.text)]
+        parses.append(Parse(start, end, skipped=skipped))
+        if tokens := [doc[i] for i in parses[-1].leaf_tokens]:
+            tags = ["" if is_invisible(token.text) else given_tag(token) for token in sentence]
+            places = {token.i - start: leaf for leaf, token in enumerate(tokens)}
+            charts.append(Chart(phrases, tags).onto(places, [""] * len(tokens)))
+            words.append([token.text for token in tokens])
         start = end
-    return parses
-
-
-def _leaf(token: Token) -> str:
-    if is_invisible(token.text):
-        return ""
-    return f"({escape(given_tag(token))} {escape_token(token.text)})"
+    filled = iter(with_trees([x for x in parses if x.word_count], forest_of(charts, words)))
+    return [next(filled) if parse.word_count else parse for parse in parses]
 
 
 def _labels(trees: DocTrees, chain: list[int]) -> tuple[str, ...]:
@@ -50,7 +52,7 @@ def _labels(trees: DocTrees, chain: list[int]) -> tuple[str, ...]:
 
 
 def _parse_string(trees: DocTrees, chain: list[int]) -> str:
-    tree = trees.bare.subtrees(np.array(chain[:1]))
+    tree = trees.bare.subtrees(np.array(chain[:1])).without_columns()
     escaped = replace(tree, words=[escape(word) for word in tree.words])
     return write_brackets(escaped, heads=False)[0].translate(_SQUARE_AND_CURLY)
 

@@ -59,11 +59,10 @@ def _arcs_by_sentence(trees: DocTrees) -> Iterable[tuple[Parse, Sequence[int], S
 
 def write_doc_conllu(trees: DocTrees) -> str:
     trees.require_heads(0, len(trees.tokens))
-    comments = ["" if parse.is_parsed else "# unparsed = yes\n" for parse in trees.parses]
     tokens = list(map(trees.doc.__getitem__, trees.tokens))
     lemmas = [valid_form(" ".join(token.lemma_.split())) for token in tokens]
     features = [_in_ud_order(str(token.morph)) for token in tokens]
-    return "".join(conllu_by_tree(trees.annotated, comments, lemmas=lemmas, features=features))
+    return "".join(conllu_by_tree(trees.annotated, lemmas=lemmas, features=features))
 
 
 @lru_cache(maxsize=1 << 12)

@@ -37,13 +37,13 @@ def _extension(owner: type) -> Callable[[_Getter], _Getter]:
 
 
 @_extension(Doc)
-def headed_trees(doc: Doc) -> Sequence[Tree | None]:
-    """One tree for each sentence that has a word. None for an old Doc's unparsed sentence."""
+def headed_trees(doc: Doc) -> Sequence[Tree]:
+    """One tree for each sentence that has a word."""
     return view_by_sentence(doc, _headed_trees)
 
 
 @_extension(Doc)
-def binarized_trees(doc: Doc) -> Sequence[Tree | None]:
+def binarized_trees(doc: Doc) -> Sequence[Tree]:
     return view_by_sentence(doc, _binarized_trees)
 
 
@@ -142,7 +142,7 @@ def parent_phrase(span: Span) -> Span | None:
     node = int(shape.leaves[extent[0]])
     while node >= 0 and (trees.extents[node] == extent or trees.extents[node][1] < extent[1]):
         node = int(shape.parent[node])
-    return trees.span(node) if node >= 0 and trees.is_parsed(node) else None
+    return trees.span(node) if node >= 0 else None
 
 
 @_extension(Token)
@@ -151,17 +151,16 @@ def maximal_projection(token: Token) -> Span | None:
     alone = token.doc[token.i : token.i + 1]
     trees = trees_in(alone)
     start, end = trees.words_in(alone)
-    if start == end or not trees.is_parsed(top := trees.bare.projections[start]):
+    if start == end:
         return None
     trees.require_heads(start, end)
-    return trees.span(trees.chains[trees.extents[top]][0])
+    return trees.span(trees.chains[trees.extents[trees.bare.projections[start]]][0])
 
 
-def _headed_trees(trees: DocTrees) -> list[Tree | None]:
+def _headed_trees(trees: DocTrees) -> list[Tree]:
     trees.require_heads(0, len(trees.tokens))
-    found = zip(trees_of(trees.headed), trees.parses, strict=True)
-    return [tree if parse.is_parsed else None for tree, parse in found]
+    return trees_of(trees.headed)
 
 
-def _binarized_trees(trees: DocTrees) -> list[Tree | None]:
-    return [tree and tree.binarize() for tree in _headed_trees(trees)]
+def _binarized_trees(trees: DocTrees) -> list[Tree]:
+    return [tree.binarize() for tree in _headed_trees(trees)]

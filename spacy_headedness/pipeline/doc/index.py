@@ -131,17 +131,13 @@ class DocTrees:
 
     @cached_property
     def phrases(self) -> list[int]:
-        """In preorder, and only those that a parser made."""
+        """The nodes that are phrases, in preorder."""
         is_leaf = self.bare.shape.is_leaf
         nodes = (node for chain in self.chains.values() for node in chain)
-        return [node for node in nodes if not is_leaf[node] and self.is_parsed(node)]
+        return [node for node in nodes if not is_leaf[node]]
 
     def words_in(self, span: Span) -> tuple[int, int]:
         return bisect_left(self.tokens, span.start), bisect_left(self.tokens, span.end)
-
-    def is_parsed(self, node: int) -> bool:
-        """Whether the node is a parser's, and not part of a flat stand-in."""
-        return self.parses[int(self.bare.shape.tree[node])].is_parsed
 
     def constituent(self, span: Span) -> int | None:
         """The node over just the span's words, whatever whitespace is at its edges.
@@ -149,7 +145,7 @@ class DocTrees:
         In a chain, it is the lowest with the span's label, or else the lowest phrase.
         """
         chain = self.chains.get(self.words_in(span))
-        if not chain or not self.is_parsed(chain[0]):
+        if not chain:
             return None
         named = [node for node in chain if self.bare.node_labels[node] == span.label_]
         phrases = [node for node in chain if not self.bare.shape.is_leaf[node]]
@@ -183,7 +179,7 @@ def _stored_arcs(parses: Sequence[Parse], forest: Forest) -> Arcs | None:
     if not any(parse.governors for parse in parses):
         return None
     # A Doc that was joined from Docs of several schemes follows none of them as a whole.
-    enhancements = {parse.enhancement for parse in parses if parse.is_parsed}
+    enhancements = {parse.enhancement for parse in parses}
     enhancement = enhancements.pop() if len(enhancements) == 1 else None
     return replace(_joined_arcs(parses, AnnotatedForest(forest).bare), enhancement=enhancement)
 
@@ -204,7 +200,5 @@ def _joined_arcs(parses: Sequence[Parse], bare: Forest) -> Arcs:
         return arcs
     upos = universal_tags(bare, relation)
     for parse, start in zip(parses, starts, strict=True):
-        # The words of a flat stand-in all have `dep`, which UD does not allow for `PUNCT`.
-        own = parse.upos if parse.is_parsed else ["X"] * parse.word_count
-        upos[start : start + len(own)] = own
+        upos[start : start + len(parse.upos)] = parse.upos
     return replace(arcs, upos=upos)

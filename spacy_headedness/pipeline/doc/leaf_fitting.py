@@ -134,4 +134,5 @@ def _fill_slots(
     label = ids[fitted.label]
     label[slots[is_piece & is_mark]] = ids[-1]
     words = [*fitted.words, *map(escape_token, texts)]
-    return replace(fitted, labels=labels, label=label, words=words, word=word).with_heads(is_head)
+    fitted = replace(fitted, labels=labels, label=label, words=words, word=word, lemma=None)
+    return fitted.with_heads(is_head)

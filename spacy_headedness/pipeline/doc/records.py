@@ -10,7 +10,7 @@ keeps it from being overwritten, and a sentence with two different trees gets ne
 """
 
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
 from operator import attrgetter
@@ -49,8 +49,6 @@ class Parse:
     """Brackets with `=H` marks. Empty where no token has a leaf."""
     skipped: Sequence[int] = ()
     """The tokens that have no leaf, counted from `start`."""
-    is_parsed: bool = True
-    """Off for the flat stand-in that release 0.1.0 stored for a very long sentence."""
     probabilities: Sequence[float] = ()
     governors: Sequence[int] = ()
     """As in CoNLL: the governor's leaf counted from 1, or 0."""
@@ -75,10 +73,7 @@ class Parse:
         return [self.start + i for i in range(self.end - self.start) if i not in skipped]
 
 
-_STORED = (
-    *("tree", "skipped", "is_parsed", "probabilities"),
-    *("governors", "relations", "upos", "enhancement"),
-)
+_STORED = ("tree", "skipped", "probabilities", "governors", "relations", "upos", "enhancement")
 _stored_values = attrgetter(*_STORED)
 
 
@@ -118,7 +113,7 @@ def read_records(doc: Doc) -> dict[Key, Parse]:
     user_data: dict[Any, Any] = doc.user_data
     texts = [token.text for token in doc]
     token_at = {token.idx: token.i for token in doc}
-    fitting = {}
+    fitting, stand_ins = {}, []
     for key in sorted(record_keys(doc), key=lambda key: key[2]):
         record, start = user_data[key], token_at.get(key[2])
         if start is None or not isinstance(record, dict):  # Older Docs also hold plain names.
@@ -130,7 +125,19 @@ def read_records(doc: Doc) -> dict[Key, Parse]:
             if "enhancement" not in record and _was_ud(record):
                 values["enhancement"] = ""
             fitting[key] = Parse(start, end, checksum=checksum, **values)
+            stand_ins += [] if record.get("is_parsed", True) else [key]
+    for key in stand_ins:
+        fitting[key] = _as_flat_tree(fitting[key], fitting.values())
     return _undisputed(_end_to_end(fitting, len(doc)) or fitting, len(doc))
+
+
+def _as_flat_tree(stand_in: Parse, others: Iterable[Parse]) -> Parse:
+    """Release 0.1.0 left a very long sentence flat. Make it follow the scheme of the others."""
+    model = next((parse for parse in others if parse.upos), None)
+    if model is None:
+        return stand_in
+    # Its words all have the relation `dep`, which UD does not allow for `PUNCT`.
+    return replace(stand_in, upos=["X"] * stand_in.word_count, enhancement=model.enhancement)
 
 
 def _was_ud(record: dict[str, Any]) -> bool:
@@ -230,7 +237,7 @@ def with_trees(
     findings = zip(probabilities, governors, relations, upos, strict=True)
     lines = None if arcs is None else arcs[1].enhancement
     return [
-        Parse(old.start, old.end, tree, old.skipped, old.is_parsed, *found, lines, old.checksum)
+        Parse(old.start, old.end, tree, old.skipped, *found, lines, old.checksum)
         for old, tree, found in zip(parses, write_brackets(forest), findings, strict=True)
     ]
 

@@ -8,7 +8,6 @@ from ...formats.conllu_output import universal_tags
 from ...trees.arcs import ROOT, Arcs
 from ...trees.arrays import Bools, Ints, follow, intern, reduce_ranges, string_array
 from ...trees.forest import Forest
-from ...trees.labels import unglue
 from ..rules import Relations, Rules
 
 NO_TOKEN = -1
@@ -30,7 +29,7 @@ class BasicArcs:
         """The governor, but a root points at itself."""
         self._names, self._name = intern(arcs.relation.tolist())
         self._answers: dict[tuple[str, ...], Bools] = {}
-        words, word = intern([(x if x.isalnum() else unglue(x)[0]).lower() for x in bare.words])
+        words, word = intern([word.lower() for word in bare.own_words])
         self._word, self._tag = word[bare.word[bare.shape.leaves]], bare.label[bare.shape.leaves]
         self._words = {word: index for index, word in enumerate(words)}
         self._tags = {tag: index for index, tag in enumerate(bare.labels)}
