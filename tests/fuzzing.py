@@ -46,7 +46,7 @@ def _trees(cut, data):
     headed = find_heads(batch.forest, _RULES, keep_marks=True)
     binary = write_brackets(binarize(headed), heads=False)
     assert _read_again(binary) == binary
-    arcs = "".join(write_reversible(headed, [""] * len(headed))).encode()
+    arcs = "".join(write_reversible(headed, range(len(headed)))).encode()
     rebuilt = reconstruct_lines(list(cut_conll([arcs], "arcs")), TreeStyle(marks=False))
     assert rebuilt == (write_brackets(headed, heads=False), {})
 

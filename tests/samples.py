@@ -1,6 +1,6 @@
 """Sentences written for the tests, with model-labelled heads."""
 
-from spacy_headedness.formats.conllu_output import format_conllu, header
+from spacy_headedness.formats.conllu_output import write_conllu
 from spacy_headedness.trees.arcs import ROOT, Arcs, percolate
 from spacy_headedness.trees.bare import make_bare
 from spacy_headedness.trees.brackets import read_brackets
@@ -45,8 +45,7 @@ def dependencies(trees):
     relation = bare.token_tags.copy()
     relation[:] = [_RELATIONS.get(tag, "obj") for tag in relation]
     relation[governor == ROOT] = "root"
-    headers = [header(i, " ".join(words)) for i, words in enumerate(bare.words_by_tree(), 1)]
-    return "".join(format_conllu(bare, Arcs(governor, relation), headers))
+    return "".join(write_conllu(bare, Arcs(governor, relation), range(1, len(bare) + 1)))
 
 
 def rows(conllu):

@@ -113,7 +113,7 @@ def _conversion_bounds(
 
 
 def _reconstruction(trees: Forest, finder: Finder) -> float:
-    text = "".join(write_reversible(find_heads(trees, finder), [""] * len(trees)))
+    text = "".join(write_reversible(find_heads(trees, finder), range(len(trees))))
     sentences = [
         x for x in cut_conll([text.encode()], "<converted>") if isinstance(x, ConllSentence)
     ]

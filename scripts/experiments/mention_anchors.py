@@ -13,8 +13,8 @@ from spacy.tokens import Doc, Span, Token
 from spacy_headedness import attach_trees
 from spacy_headedness.cli.reports import Row
 from spacy_headedness.errors import HeadednessError
+from spacy_headedness.formats.offsets import Extent
 from spacy_headedness.formats.reading import read_forest
-from spacy_headedness.formats.spans.offsets import Extent
 from spacy_headedness.trees.brackets import write_brackets
 
 from ..corpora import OpenCorpora

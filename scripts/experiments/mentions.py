@@ -6,8 +6,8 @@ import numpy as np
 from spacy.tokens import Doc, Span
 
 from spacy_headedness.formats.conll import ConllSentence
+from spacy_headedness.formats.offsets import Extent, locate
 from spacy_headedness.formats.spans import entity_brackets
-from spacy_headedness.formats.spans.offsets import Extent, locate
 from spacy_headedness.trees.arcs import arc_depths
 
 from ..corpora import OpenCorpora, good_sentences

@@ -16,7 +16,7 @@ from ..errors import HeadednessError
 from ..files.encodings import undecodable
 from ..finders.finder import Analysis
 from ..formats.conllu_output import conllu_by_tree, mark_documents
-from ..formats.spans.offsets import Extent
+from ..formats.offsets import Extent
 from ..formats.tree_output import TreeStyle
 from ..parsing.charts import TOP
 from ..text.sentences import Sentence

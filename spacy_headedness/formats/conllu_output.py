@@ -3,16 +3,15 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 
 import numpy as np
 
-from ..trees.annotated_forest import AnnotatedForest
+from ..trees.annotated_forest import AnnotatedForest, Spelling
 from ..trees.arcs import ROOT, Arcs, EnhancedArcs
-from ..trees.arrays import Strings, intern, string_array
+from ..trees.arrays import Strings, string_array
 from ..trees.bare import has_words, lemmas_of
 from ..trees.forest import Forest
-from .upos import universal_tag, word_kinds
+from .upos import universal_tags as universal_tags
 
 _NOT_IN_IDS = re.compile(r"[\s/]+")
 _SPACES = re.compile(r"\s{2,}")
@@ -24,19 +23,79 @@ def write_conllu(
     ids: Iterable[int | str],
     lemmas: Sequence[str] | None = None,
     enhanced: EnhancedArcs | None = None,
+    *,
+    features: Sequence[str] | None = None,
+    misc: Sequence[str] | None = None,
+    spelling: Spelling | None = None,
+    comments: Iterable[str] | None = None,
 ) -> list[str]:
-    """Write each tree as one sentence, whose text is its words with spaces between them."""
-    if arcs.upos is not None:
-        bare = replace(bare, words=[x if x.isascii() else valid_form(x) for x in bare.words])
-    return format_conllu(bare, arcs, headers_of(bare, ids), lemmas=lemmas, enhanced=enhanced)
+    """Write each tree as one sentence, with its comments and its closing blank line.
+
+    lemmas, features, misc: The cell of each word in those columns.
+    spelling: The words and spaces of the raw text, which then also fill MISC. Without it, a
+        sentence's text is the words of its tree with spaces between them.
+    comments: Further comment lines for each tree.
+    """
+    sentences = bare.shape.sentences
+    # A Doc's token may hold a tab or a line break, which would break its row.
+    forms = [" ".join(x.split()) or "_" for x in spelling.words] if spelling else bare.words
+    if arcs.upos is not None:  # Only a scheme gives these tags, and its output must validate.
+        forms = [form if form.isascii() else valid_form(form) for form in forms]
+    if spelling:
+        pieces = [form + " " * space for form, space in zip(forms, spelling.spaces, strict=True)]
+        texts = ["".join(text).rstrip() for text in sentences.split(pieces)]
+        misc = ["_" if space else "SpaceAfter=No" for space in spelling.spaces]
+    else:
+        forms = string_array(forms)[bare.word[bare.shape.leaves]].tolist()
+        texts = list(map(" ".join, sentences.split(forms)))
+    numbers = string_array([str(n) for n in range(sentences.sizes.max(initial=0) + 1)])
+    blank = ["_"] * len(forms)
+    cells = zip(
+        numbers[sentences.position + 1].tolist(),
+        forms,
+        lemmas or blank,
+        (universal_tags(bare, arcs.relation) if arcs.upos is None else arcs.upos).tolist(),
+        bare.token_tags.tolist(),
+        features or blank,
+        numbers[arcs.in_sentences(bare)].tolist(),
+        arcs.relation.tolist(),
+        blank if enhanced is None else _deps_column(bare, enhanced, numbers),
+        misc or blank,
+        strict=True,
+    )
+    bodies = map("\n".join, sentences.split(list(map("\t".join, cells))))
+    parts = zip(ids, texts, comments or [""] * len(texts), bodies, strict=True)
+    return [
+        f"# sent_id = {valid_id(name)}\n# text = {text}\n{comment}{body}\n\n"
+        for name, text, comment, body in parts
+    ]
 
 
-def headers_of(bare: Forest, ids: Iterable[int | str]) -> list[str]:
-    return list(map(header, ids, map(" ".join, bare.words_by_tree())))
+def conllu_by_tree(
+    annotated: AnnotatedForest,
+    *,
+    lemmas: Sequence[str] | None = None,
+    features: Sequence[str] | None = None,
+) -> list[str]:
+    """Give `write_conllu` all that is known of these trees. One without words gets no text.
 
-
-def header(sentence_id: int | str, text: str) -> str:
-    return f"# sent_id = {valid_id(sentence_id)}\n# text = {text}\n"
+    Where a word's lemma is not given, its leaf's own lemma fills in.
+    """
+    forest = annotated.forest
+    trees = np.flatnonzero(has_words(forest)[forest.shape.roots]).tolist()
+    if in_leaves := lemmas_of(forest):
+        pairs = zip(lemmas or in_leaves, in_leaves, strict=True)
+        lemmas = [own if given == "_" else given for given, own in pairs]
+    written = write_conllu(
+        annotated.bare,
+        annotated.arcs,
+        [annotated.ids[tree] if annotated.ids else tree + 1 for tree in trees],
+        lemmas,
+        features=features,
+        spelling=annotated.spelling,
+    )
+    found = dict(zip(trees, written, strict=True))
+    return [found.get(tree, "") for tree in range(len(forest))]
 
 
 def valid_id(sentence_id: int | str) -> str:
@@ -61,40 +120,8 @@ def valid_form(word: str) -> str:
     return unicodedata.normalize("NFC", _SPACES.sub(" ", word).strip()) or "_"
 
 
-def format_conllu(
-    bare: Forest,
-    arcs: Arcs,
-    headers: Sequence[str],
-    forms: Sequence[str] | None = None,
-    misc: Sequence[str] | None = None,
-    *,
-    lemmas: Sequence[str] | None = None,
-    features: Sequence[str] | None = None,
-    enhanced: EnhancedArcs | None = None,
-) -> list[str]:
-    """Write each sentence with its comments and its closing blank line."""
-    sentences = bare.shape.sentences
-    numbers = string_array([str(n) for n in range(sentences.sizes.max(initial=0) + 1)])
-    blank = ["_"] * len(arcs.governor)
-    columns = zip(
-        numbers[sentences.position + 1].tolist(),
-        forms or bare.token_words.tolist(),
-        lemmas or blank,
-        (universal_tags(bare, arcs.relation) if arcs.upos is None else arcs.upos).tolist(),
-        bare.token_tags.tolist(),
-        features or blank,
-        numbers[arcs.in_sentences(bare)].tolist(),
-        arcs.relation.tolist(),
-        blank if enhanced is None else _deps_column(bare, enhanced, numbers),
-        misc or blank,
-        strict=True,
-    )
-    rows = sentences.split(list(map("\t".join, columns)))
-    return [top + "\n".join(lines) + "\n\n" for top, lines in zip(headers, rows, strict=True)]
-
-
 def _deps_column(bare: Forest, enhanced: EnhancedArcs, numbers: Strings) -> list[str]:
-    """Each word's `2:nsubj|5:nsubj:xsubj`. The arcs are in order, and every word has one."""
+    """Write each word's `2:nsubj|5:nsubj:xsubj`. The arcs are in order, and every word has one."""
     position = bare.shape.sentences.position
     governors = np.where(enhanced.governor == ROOT, 0, position[enhanced.governor] + 1)
     pairs = (numbers + ":")[governors] + enhanced.relation
@@ -104,44 +131,6 @@ def _deps_column(bare: Forest, enhanced: EnhancedArcs, numbers: Strings) -> list
     return column
 
 
-def universal_tags(bare: Forest, relation: Strings) -> Strings:
-    """Each token's UPOS, by its tag, its word and its relation."""
-    kinds, kind_ids = word_kinds(bare)
-    relations, relation_ids = intern(relation.tolist())
-    distinct, ids = np.unique(kind_ids * len(relations) + relation_ids, return_inverse=True)
-    pairs = (divmod(pair, len(relations)) for pair in distinct.tolist())
-    return string_array([universal_tag(kinds[k], relations[r]) for k, r in pairs])[ids]
-
-
-def conllu_by_tree(
-    annotated: AnnotatedForest,
-    *,
-    lemmas: Sequence[str] | None = None,
-    features: Sequence[str] | None = None,
-) -> list[str]:
-    """One sentence for each tree, or nothing where it has no word.
-
-    lemmas, features: The values of those columns for each word. A leaf's own lemma fills in.
-    """
-    forest, sentences = annotated.forest, annotated.bare.shape.sentences
-    trees = np.flatnonzero(has_words(forest)[forest.shape.roots]).tolist()
-    forms = [" ".join(word.split()) or "_" for word in annotated.words]
-    if annotated.arcs.upos is not None:
-        forms = [form if form.isascii() else valid_form(form) for form in forms]
-    spaces = np.array(
-        annotated.spelling.spaces if annotated.spelling else [True] * len(forms), bool
-    )
-    pieces = [form + " " * space for form, space in zip(forms, spaces.tolist(), strict=True)]
-    headers = [
-        header(annotated.ids[tree] if annotated.ids else tree + 1, "".join(text).rstrip())
-        for tree, text in zip(trees, sentences.split(pieces), strict=True)
-    ]
-    misc = np.where(spaces, "_", "SpaceAfter=No").tolist()
-    if in_leaves := lemmas_of(forest):
-        pairs = zip(lemmas or in_leaves, in_leaves, strict=True)
-        lemmas = [own if given == "_" else given for given, own in pairs]
-    written = format_conllu(
-        annotated.bare, annotated.arcs, headers, forms, misc, lemmas=lemmas, features=features
-    )
-    found = dict(zip(trees, written, strict=True))
-    return [found.get(tree, "") for tree in range(len(forest))]
+def headers_of(bare: Forest, ids: Iterable[int | str]) -> Iterable[int | str]:
+    """`write_reversible` takes the ids themselves."""
+    return ids

@@ -14,12 +14,12 @@ from ..files.sources import open_sources
 from ..trees.bare import has_words
 from ..trees.forest import Forest
 from .batches import Batch, Chunk, OnFault, RawTree, gather_chunks, stop
-from .characters import spelling
 from .conll import ConllSentence, cut_conll, cut_malt
 from .conll2012 import cut_conll2012
 from .corenlp import cut_corenlp
 from .cutting import cut_trees
 from .detection import SAMPLE_BYTES, Format, detect_format, unreadable_format
+from .offsets import spelling
 from .sinica import cut_sinica
 from .splits import Split
 

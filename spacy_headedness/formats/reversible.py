@@ -9,7 +9,7 @@ of, so it is a comment of the sentence beside it.
 import json
 from bisect import bisect
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 from urllib.parse import unquote
@@ -27,7 +27,7 @@ from ..trees.non_words import is_only_markup
 from ..trees.spines import compose_relations, quote, rebuild_nodes
 from .batches import Batch
 from .conll import ConllSentence
-from .conllu_output import format_conllu
+from .conllu_output import write_conllu
 from .limits import MAX_NODES
 from .tree_output import TreeStyle
 
@@ -40,7 +40,7 @@ _Node = tuple[int, str, str | None, bool]
 """Depth, label, word, and whether it is a head."""
 
 
-def write_reversible(forest: Forest, headers: Sequence[str]) -> list[str]:
+def write_reversible(forest: Forest, ids: Iterable[int | str]) -> list[str]:
     """Convert headed trees, each of which has a word."""
     hidden, bare = hidden_nodes(forest), make_bare(forest)
     forest = forest.with_stray_tags_written().with_lemmas_written()
@@ -63,12 +63,11 @@ def write_reversible(forest: Forest, headers: Sequence[str]) -> list[str]:
         if escape(bare.token_words[token]) != leaves[token]:
             misc[token].append(f"Leaf={quote(leaves[token])}")
     comments = [
-        f"{header}# {_VERSION_KEY} = {FORMAT_VERSION}\n"
-        + (_comment(_HIDDEN_KEY, nodes) if nodes else "")
-        for header, nodes in zip(headers, _list_hidden(forest, np.flatnonzero(hidden)), strict=True)
+        f"# {_VERSION_KEY} = {FORMAT_VERSION}\n" + (_comment(_HIDDEN_KEY, nodes) if nodes else "")
+        for nodes in _list_hidden(forest, np.flatnonzero(hidden))
     ]
-    columns = ["|".join(items) or "_" for items in misc]
-    return format_conllu(bare, arcs, comments, misc=columns, lemmas=lemmas_of(bare))
+    cells = ["|".join(items) or "_" for items in misc]
+    return write_conllu(bare, arcs, ids, lemmas_of(bare), misc=cells, comments=comments)
 
 
 def carry_markup(sentences: list[str], batch: Batch) -> list[str]:

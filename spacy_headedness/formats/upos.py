@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..data import DATA
-from ..trees.arrays import Ints
+from ..trees.arrays import Ints, Strings, intern, string_array
 from ..trees.forest import Forest
 
 UNIVERSAL_TAGS = (
@@ -23,6 +23,15 @@ class WordKind(NamedTuple):
     tag: str
     word: str
     """In lower case, and empty unless the table names this word."""
+
+
+def universal_tags(bare: Forest, relation: Strings) -> Strings:
+    """Give each token its UPOS, by its tag, its word and its relation."""
+    kinds, kind_ids = word_kinds(bare)
+    relations, relation_ids = intern(relation.tolist())
+    distinct, ids = np.unique(kind_ids * len(relations) + relation_ids, return_inverse=True)
+    pairs = (divmod(pair, len(relations)) for pair in distinct.tolist())
+    return string_array([universal_tag(kinds[k], relations[r]) for k, r in pairs])[ids]
 
 
 def word_kinds(bare: Forest) -> tuple[list[WordKind], Ints]:

@@ -9,8 +9,8 @@ import numpy as np
 
 from ..errors import HeadednessError
 from ..formats.batches import Batch, OnFault
-from ..formats.characters import overlaps, spelling
 from ..formats.conll import ConllSentence
+from ..formats.offsets import overlaps, spelling
 from ..trees.arcs import ROOT, Arcs, arc_depths
 from ..trees.arrays import string_array
 from ..trees.bare import has_words, make_bare
@@ -128,7 +128,7 @@ def _project(reading: _Reading, leaves: Sequence[str]) -> Iterator[tuple[int, st
     depth = arc_depths(np.array(sentence.governors)).tolist()
     covered = [
         [word for piece in pieces for word in reading.words[piece]]
-        for pieces in overlaps(leaves, reading.pieces)
+        for pieces in overlaps(reading.pieces, leaves)
     ]
     leaf_of = {word: leaf for leaf, words in enumerate(covered) for word in words}
     for words in covered:

@@ -7,8 +7,8 @@ import numpy as np
 
 from ..errors import HeadednessError
 from ..formats.batches import OnFault
-from ..formats.characters import spelling
 from ..formats.conll import ConllSentence
+from ..formats.offsets import spelling
 from ..trees.arcs import ROOT, Arcs, arc_depths
 from ..trees.arrays import string_array
 from ..trees.bare import has_words

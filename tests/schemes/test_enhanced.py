@@ -11,7 +11,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from spacy_headedness import HeadednessError, Tree, load_finder
-from spacy_headedness.formats.conllu_output import universal_tags, write_conllu
+from spacy_headedness.formats.conllu_output import write_conllu
+from spacy_headedness.formats.upos import universal_tags
 from spacy_headedness.schemes.enhanced import enhance, sharing
 from spacy_headedness.schemes.scheme import Scheme
 from spacy_headedness.trees.arcs import ROOT, Arcs

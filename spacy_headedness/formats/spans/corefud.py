@@ -18,6 +18,7 @@ from ...trees.arcs import ROOT, arc_depths
 from ...trees.labels import is_punctuation
 from ..conll import find_bad_arc
 from ..limits import MAX_LEAF_BYTES, MAX_NODES
+from ..offsets import join_words
 from .entity_brackets import (
     Mention,
     declare_head,
@@ -26,7 +27,6 @@ from .entity_brackets import (
     read_mentions,
     write_heads,
 )
-from .offsets import join_words
 from .passage import Fields, Passage
 
 COREFUD_SIGN = re.compile(rb"#\s*global\.Entity\s*=|[\t|]Entity=\(")

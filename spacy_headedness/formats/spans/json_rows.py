@@ -6,8 +6,8 @@ from typing import Any
 
 from ...errors import HeadednessError
 from ..cutting import cut_trees
+from ..offsets import join_words
 from .exact_json import load_json
-from .offsets import join_words
 from .passage import (
     CHARACTER_FIELDS,
     TOKEN_FIELDS,

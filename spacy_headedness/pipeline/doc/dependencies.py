@@ -10,7 +10,8 @@ from typing import Any
 import numpy as np
 
 from ...containers.tree import SPACY_ROOT, Dependency, group_dependencies
-from ...formats.conllu_output import conllu_by_tree, universal_tags, valid_form
+from ...formats.conllu_output import conllu_by_tree, valid_form
+from ...formats.upos import universal_tags
 from ...schemes.enhanced import enhanced_arcs
 from ...trees.arcs import UNKNOWN_RELATION
 from .index import DocTrees

@@ -12,7 +12,7 @@ from spacy.tokens import Doc, Span
 
 from ...containers.tree import Tree
 from ...errors import HeadednessError
-from ...formats.conllu_output import universal_tags
+from ...formats.upos import universal_tags
 from ...trees.anchors import anchor_traits
 from ...trees.annotated_forest import AnnotatedForest, Spelling
 from ...trees.arcs import Arcs

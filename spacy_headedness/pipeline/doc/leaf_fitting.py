@@ -8,21 +8,19 @@ Each token is owned by one leaf. A leaf is repeated for each token that it owns,
 phrases that are left without a word go.
 """
 
-from bisect import bisect_right
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from itertools import accumulate, zip_longest
 
 import numpy as np
 from spacy.tokens import Doc, Token
 
 from ...errors import HeadednessError
-from ...formats.characters import full_spelling, overlaps, spelling
+from ...formats.offsets import Misfit, overlaps
 from ...trees.arrays import Bools, Ints, intern, sums_before
 from ...trees.bare import has_words, make_bare_with_nodes
 from ...trees.forest import Forest
-from ...trees.labels import escape_token, is_invisible, is_punctuation
+from ...trees.labels import escape_token, is_punctuation
 from ...trees.spacing import is_unspaced
 
 
@@ -53,19 +51,12 @@ def fit_leaves(forest: Forest, doc: Doc, tokens: Sequence[Token]) -> Forest:
     return _fill_slots(fitted, slots, texts, copies[origin[slots]] > 1, is_chinese=is_chinese)
 
 
-def _overlapped_words(words: list[str], doc: Doc, tokens: Sequence[Token]) -> list[list[int]]:
-    """For each token, the words of the trees that it shares characters with."""
-    mismatches = []
-    # The first takes `--` for `—`. The second lets a tokenizer cut `——` or `a_b` into pieces.
-    for spell in (spelling, full_spelling):
-        ours = [spell(token.text) for token in tokens]
-        present = list(_words_in_text(words, "".join(ours), spell))
-        theirs = [spell(words[word]) for word in present]
-        if "".join(ours) == "".join(theirs) and all(ours) and all(theirs):
-            return [[present[i] for i in found] for found in overlaps(ours, theirs)]
-        token, word = _first_difference(ours, theirs)
-        mismatches.append((token, [*present, len(words)][word]))
-    token, word = max(mismatches)
+def _overlapped_words(words: list[str], doc: Doc, tokens: Sequence[Token]) -> list[range]:
+    """For each token, give the words of the trees that it shares characters with."""
+    try:
+        return overlaps(words, [token.text for token in tokens])
+    except Misfit as misfit:
+        word, token = misfit.word, misfit.place
     found = f"the trees have {words[word]!r}" if word < len(words) else "the trees end"
     place = (
         f"At token {tokens[token].i} ({tokens[token].text!r})"
@@ -75,25 +66,7 @@ def _overlapped_words(words: list[str], doc: Doc, tokens: Sequence[Token]) -> li
     raise HeadednessError(f"{place} {found}. The trees must cover the Doc's text, in order.")
 
 
-def _first_difference(ours: list[str], theirs: list[str]) -> tuple[int, int]:
-    """The piece of each side in which their texts part."""
-    pairs = enumerate(zip_longest("".join(ours), "".join(theirs)))
-    same = next((place for place, (a, b) in pairs if a != b), 0)
-    token, word = (bisect_right(list(accumulate(map(len, x))), same) for x in (ours, theirs))
-    return token, word
-
-
-def _words_in_text(words: list[str], text: str, spell: Callable[[str], str]) -> Iterator[int]:
-    """Leave out the second full stop that Penn tokenizers add after a final `U.S.`."""
-    position = 0
-    for number, word in enumerate(words):
-        follows_stop = text.endswith(".", 0, position) and not text.startswith(".", position)
-        if not is_invisible(word) and not (word == "." and follows_stop):
-            position += len(spell(word))
-            yield number
-
-
-def _chinese_owners(overlapped: list[list[int]], words: list[str], tags: list[str]) -> list[int]:
+def _chinese_owners(overlapped: list[range], words: list[str], tags: list[str]) -> list[int]:
     """Chinese segmenters join a word to what stands before it too, as in 不 + 是 or 大 + 学生.
 
     The first leaf would then cost the phrase its head. So a verb owns the token, or else
