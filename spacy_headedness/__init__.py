@@ -14,10 +14,13 @@ if TYPE_CHECKING:
     from .containers.tree_sources import read_trees
     from .finders.loading import load_finder
     from .pipeline.doc.attaching import attach_trees, doc_from_trees
+    from .pipeline.doc.clauses import Argument, Clause
     from .pipeline.matcher import TreeMatcher
     from .search.pattern import TreePattern
 
 __all__ = [
+    "Argument",
+    "Clause",
     "HeadednessError",
     "HeadednessWarning",
     "Tree",
@@ -31,6 +34,8 @@ __all__ = [
 
 # spaCy imports this package for every pipeline, and `--help` must not import spaCy.
 _LAZY = {
+    "Argument": ".pipeline.doc.clauses",
+    "Clause": ".pipeline.doc.clauses",
     "Tree": ".containers.tree",
     "TreeMatcher": ".pipeline.matcher",
     "TreePattern": ".search.pattern",

@@ -16,13 +16,16 @@ from .conftest import ROOT, make_nlp
 from .documents import parse, trees_of
 from .samples import CAT
 
-NAMES = "HeadednessError HeadednessWarning Tree TreeMatcher TreePattern attach_trees"
+NAMES = (
+    "Argument Clause HeadednessError HeadednessWarning Tree TreeMatcher TreePattern attach_trees"
+)
 NAMES += " doc_from_trees load_finder read_trees"
 TREE = """binarize category children confidence debinarize dependencies end from_brackets from_nltk
 head_child head_index head_leaf is_intermediate label parent sent_id start subtrees to_brackets
 to_conllu to_nltk word words"""
 EXTENSIONS = {
-    Doc: "headed_trees binarized_trees dependencies enhanced_dependencies conllu constituent_spans",
+    Doc: "clauses headed_trees binarized_trees dependencies enhanced_dependencies conllu "
+    "constituent_spans",
     Span: "head_token head_child tree parent_phrase child_phrases conjunct_phrases",
     Token: "maximal_projection",
 }

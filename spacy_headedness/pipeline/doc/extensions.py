@@ -9,9 +9,10 @@ from ...containers.tree import Dependency, Tree, trees_of
 from ...trees.anchors import pick_anchor
 from ...trees.coordination import conjuncts
 from ...trees.labels import is_invisible
+from .clauses import Clause
 from .dependencies import dependencies_by_token, enhanced_by_token, write_doc_conllu
 from .index import DocTrees, trees_in
-from .views import view_by_sentence, view_by_token, view_of_phrases
+from .views import view_by_sentence, view_by_token, view_of_clauses, view_of_phrases
 
 _Getter = TypeVar("_Getter", bound=Callable[[Any], Any])
 
@@ -56,6 +57,12 @@ def dependencies(doc: Doc) -> Sequence[Dependency]:
 def enhanced_dependencies(doc: Doc) -> Sequence[tuple[Dependency, ...]]:
     """All of each token's dependencies in enhanced UD."""
     return view_by_token(doc, enhanced_by_token)
+
+
+@_extension(Doc)
+def clauses(doc: Doc) -> Sequence[Clause]:
+    """A clause for each verb that heads one, in the order of the verbs."""
+    return view_of_clauses(doc)
 
 
 @_extension(Doc)

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 
 from spacy.tokens import Doc, Span
 
+from .clauses import Clause, DocClauses
 from .index import DocTrees, index_of
 from .snapshot import Snapshot, snapshot_of
 
@@ -36,6 +37,18 @@ def view_of_phrases(doc: Doc) -> Sequence[Span]:
         range(len(trees.phrases)),
         lambda i: trees.span(trees.phrases[i]),  # A new one, as it can be relabelled.
         lambda i: trees.tokens[trees.extents[trees.phrases[i]][0]],
+    )
+
+
+def view_of_clauses(doc: Doc) -> Sequence[Clause]:
+    snapshot, trees = _open(doc)
+    clauses = trees.remember(DocClauses)
+    return View(
+        doc,
+        snapshot,
+        range(len(clauses.found)),
+        lambda i: clauses.clause(trees, i),
+        lambda i: trees.tokens[clauses.found[i].verb],
     )
 
 

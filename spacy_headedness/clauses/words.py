@@ -1,0 +1,95 @@
+"""A batch of trees and its arcs as plain lists, for rules that look at one word at a time."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import replace
+
+import numpy as np
+
+from ..errors import HeadednessError
+from ..schemes.enhanced import enhance
+from ..trees.annotated_forest import Spelling
+from ..trees.arcs import ROOT, Arcs, arc_depths
+from ..trees.arrays import reduce_ranges
+from ..trees.forest import Forest
+from ..trees.table_files import listed
+
+# Treebanks of enhanced UD leave these arcs out, and so a scheme has to ask for them.
+_FURTHER_ARCS = "\ngap obj obl\nshare obl advcl advmod"
+
+
+class Words:
+    """Each list has an entry for each word, unless its name says that it is about nodes."""
+
+    def __init__(self, bare: Forest, arcs: Arcs, spelling: Spelling):
+        if arcs.enhancement is None:
+            raise no_clauses_error()
+        shape = bare.shape
+        self.spelling = spelling
+        self.sentence: list[int] = shape.sentences.group.tolist()
+        self.lower = [word.lower() for word in bare.token_words.tolist()]
+        self.tag: list[str] = bare.token_tags.tolist()
+        self.governor: list[int] = arcs.governor.tolist()
+        self.relation: list[str] = arcs.relation.tolist()
+        self.kind = [relation.partition(":")[0] for relation in self.relation]
+        """The relation without its subtype."""
+        self.children: list[list[int]] = [[] for _ in self.tag]
+        for word, governor in enumerate(self.governor):
+            if governor != ROOT:
+                self.children[governor].append(word)
+
+        self.dependents: dict[int, list[tuple[int, str]]] = defaultdict(list)
+        """Each word's dependents in enhanced UD, in order, with their relations."""
+        graph = enhance(bare, replace(arcs, enhancement=arcs.enhancement + _FURTHER_ARCS))
+        for word, governor, relation in zip(*(x.tolist() for x in graph), strict=True):
+            self.dependents[governor].append((word, relation))
+
+        depth, count = arc_depths(arcs.governor), len(self.tag)
+        self.depth: list[int] = depth.tolist()
+        starts, ends = shape.token_start[:-1], shape.token_end
+        ranks = np.append(depth * count + np.arange(count), 0)
+        top = reduce_ranges(np.minimum, ranks, starts, ends) % max(count, 1)
+        top = np.where(depth[bare.head_token] == depth[top], bare.head_token, top)
+        self.leaf: list[int] = shape.leaves.tolist()
+        self.node_label: list[str] = bare.node_labels.tolist()
+        self.node_parent: list[int] = shape.parent.tolist()
+        self.node_start: list[int] = starts.tolist()
+        self.node_end: list[int] = ends.tolist()
+        self.node_top: list[int] = top.tolist()
+        """The node's word that is nearest to the root of the arcs, which is usually its head."""
+
+    def text(self, places: Iterable[int]) -> str:
+        """Join words as the text spaces them, with a space between any that are no neighbours."""
+        pieces, last = [], None
+        for word in places:
+            if last is not None and (word != last + 1 or self.spelling.spaces[last]):
+                pieces.append(" ")
+            pieces.append(self.spelling.words[word])
+            last = word
+        return "".join(pieces)
+
+    def is_a(self, word: int, name: str) -> bool:
+        """Whether the word or its tag is on this list of `clauses.txt`."""
+        members = listed("clauses.txt", name)
+        return self.lower[word] in members or self.tag[word] in members
+
+    def children_of(self, word: int, *kinds: str) -> list[int]:
+        return [child for child in self.children[word] if self.kind[child] in kinds]
+
+    def branch(self, word: int, below: int) -> int | None:
+        """The word's child that is `below`, or that `below` hangs from. None if there is none."""
+        for _ in range(self.depth[below] - self.depth[word] - 1):
+            below = self.governor[below]
+        return below if self.governor[below] == word else None
+
+    def first_conjunct(self, word: int) -> int:
+        while self.kind[word] == "conj":
+            word = self.governor[word]
+        return word
+
+
+def no_clauses_error() -> HeadednessError:
+    return HeadednessError(
+        "Clauses need the learned relations of Universal Dependencies, and these trees' finder "
+        "gives none. Use the finder en_ud."
+    )
