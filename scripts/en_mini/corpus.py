@@ -12,6 +12,7 @@ import spacy
 from spacy.tokens import Doc, Span
 
 from spacy_headedness.formats.reading import read_forest
+from spacy_headedness.text.tokenizing import make_tokenizer
 from spacy_headedness.trees.arcs import ROOT
 from spacy_headedness.trees.bare import make_bare
 from spacy_headedness.trees.forest import Forest
@@ -59,14 +60,16 @@ def gather(corpora: OpenCorpora) -> list[Sentence]:
     files.append(corpora.path("ewt/en_ewt-ud-train.conllu"))
     texts += [sentence.comments["text"] for sentence in good_sentences(files)]
 
-    # Users bring raw text, so all the rest has spaCy's tokens and true spaces.
+    # Users bring raw text, so all the rest has true spaces and our tokens. A part has spaCy's
+    # own, since the parser may be added to any pipeline.
     nlp = spacy.blank("en")
+    spacys_tokenizer, nlp.tokenizer = nlp.tokenizer, make_tokenizer(nlp)
     nlp.add_pipe("sentencizer")
     tagged = _tagged_sentences(corpora.path("nltk/masc_tagged.zip"))
     speeches = nlp.pipe(_lines(corpora.path("nltk/state_union.zip"), "latin-1"))
     seen = {tuple(sentence.words) for sentence in found}
     for sentence in [
-        *_from_text("retokenized", map(nlp.make_doc, texts)),
+        *_from_text("retokenized", map(spacys_tokenizer, texts)),
         *_from_text("masc-text", map(nlp.make_doc, tagged)),
         *_from_text("speeches", (span for doc in speeches for span in doc.sents)),
     ]:

@@ -22,6 +22,7 @@ from ..formats.spans.span_files import SpanFiles
 from ..text.sentences import Sentence, split_tokens
 from ..text.stray_marks import marks_in_text, mask
 from ..text.text_parser import TextParser
+from ..text.tokenizing import tokenize
 from ..trees.anchors import anchor_traits, pick_anchor_among, pick_anchors
 from ..trees.arrays import coverage
 from . import options as o
@@ -153,7 +154,9 @@ class AnchorJob:
         for task in tasks:
             passage = task.passage
             if not passage.has_own_tokens:
-                passage.tokens = self.parser.tokenize(passage.text)
+                passage.tokens = tokenize(
+                    passage.text, self.parser.lang, as_spacy=passage.counts_tokens
+                )
                 passage.text_without_marks = mask(passage.text, marks_in_text(passage.text))
             task.spans = passage.place_spans()
             for sentence in _touched_sentences(task):

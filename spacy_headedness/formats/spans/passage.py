@@ -65,6 +65,14 @@ class Passage:
     def needs_heads(self) -> bool:
         return bool(self.spans) and not self.has_heads and not self.faults
 
+    @property
+    def counts_tokens(self) -> bool:
+        """Whether any span is given by the numbers of its tokens."""
+        spans = (span for span in self.spans if isinstance(span, dict))
+        return any(
+            span.get(x) is not None for span in spans for x in (*TOKEN_FIELDS, "token_ranges")
+        )
+
     def set_spans(self, spans: list[Any]) -> None:
         """Start each span with a null head. A `head` that we did not write is the user's own."""
         self.spans = spans
