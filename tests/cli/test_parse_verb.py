@@ -21,7 +21,7 @@ barn. "It hoots," she said.
 """
 SENTENCES = [
     "Night birds",
-    "Dr. Lee saw a well- fed owl ( a big one ) in the barn .",
+    "Dr. Lee saw a well - fed owl ( a big one ) in the barn .",
     '" It hoots , " she said .',
     "- mice",
     "- voles",

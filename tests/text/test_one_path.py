@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from spacy.tokens import Doc
 
 from spacy_headedness import Tree, load_finder
+from spacy_headedness.text.tokenizing import make_tokenizer
 from spacy_headedness.trees.labels import escape_token, unescape
 
 from ..documents import COPIES, text_pipeline, trees_of
@@ -40,7 +41,7 @@ def without_comments(conllu):
 @given(st.permutations(PIECES))
 def test_every_route_agrees(nlp, cli, save, pieces):
     text = "Go! " + " ".join(pieces[:6]) + "\n"
-    doc, path = nlp(text), save(text)
+    doc, path = nlp(make_tokenizer(nlp)(text)), save(text)
     trees = cli("parse", path).out
     assert trees.splitlines() == [
         x if x.startswith("(TOP ") else "(TOP " + x.replace(" ", "=H ", 1) + ")"
