@@ -58,11 +58,15 @@ def find_arguments(
     for word, relation in dependents:
         kind = relation.partition(":")[0]
         is_later_conjunct = words.kind[word] == "conj" and words.governor[word] in present
+        if relation.endswith(":outer") and not complement and words.governor[word] != head:
+            continue
         if kind not in _ROLES or is_later_conjunct or word in stranded:
             continue
         role = AGENT if relation == "obl:agent" else _ROLES[kind]
         is_antecedent = words.branch(word, head) is not None
         copulas = [] if kind in _CLAUSAL else words.children_of(word, "cop")
+        if kind == "xcomp" and word not in words.verbs and not words.children_of(word, "cop"):
+            copulas = words.children_of(head, "obj")
         marker, span = split_marker(words, word, phrase_of(words, word, verb, copulas))
         if is_antecedent or (role == SUBJECT and kind != words.kind[word]):
             marker = None  # It ties the phrase to another verb.

@@ -9,22 +9,7 @@ from .negation import is_denied_by, negation_words
 from .phrases import largest_node, phrase_of, with_fixed
 from .words import Words
 
-_NO_CLAUSE = frozenset(
-    [
-        "aux",
-        "cop",
-        "amod",
-        "case",
-        "mark",
-        "fixed",
-        "flat",
-        "compound",
-        "cc",
-        "det",
-        "punct",
-        "reparandum",
-    ]
-)
+_NO_CLAUSE = ("aux", "cop", "case", "mark", "fixed", "flat", "compound", "cc", "det", "punct")
 """A verb with such a relation serves another word, and heads no clause."""
 
 
@@ -90,14 +75,21 @@ def _clauses_by_head(words: Words) -> dict[int, list[FoundClause]]:
             found.setdefault(head, []).append(copula)
     for nested in found.values():
         nested.sort(key=lambda clause: -len(clause.complement))
-    verbs = listed("clauses.txt", "verb")
-    for word, tag in enumerate(words.tag):
-        if tag in verbs and words.kind[words.first_conjunct(word)] not in _NO_CLAUSE:
-            copulas = [clause.verb for clause in found.get(word, ())]
-            label = copulas and words.node_label[largest_node(words, word, copulas)]
-            if not copulas or label in listed("clauses.txt", "clause"):
-                found.setdefault(word, []).append(FoundClause(word, word))
+    for word in words.verbs:
+        if _heads_clause(words, word, [clause.verb for clause in found.get(word, ())]):
+            found.setdefault(word, []).append(FoundClause(word, word))
     return dict(sorted(found.items()))
+
+
+def _heads_clause(words: Words, verb: int, copulas: list[int]) -> bool:
+    first = words.first_conjunct(verb)
+    if words.kind[first] == "amod":
+        return first > words.governor[first]
+    if copulas and words.is_a(verb, "participle"):
+        # In "is tired", the participle is only the complement.
+        label = words.node_label[largest_node(words, verb, copulas)]
+        return label in listed("clauses.txt", "clause")
+    return words.kind[first] not in _NO_CLAUSE
 
 
 def _owners(words: Words, by_head: dict[int, list[FoundClause]]) -> list[FoundClause | None]:

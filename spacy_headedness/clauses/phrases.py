@@ -137,5 +137,5 @@ def _narrows(words: Words, word: int) -> bool:
 
 
 def _is_of_noun(words: Words, word: int) -> bool:
-    is_clause = words.is_a(word, "verb") or words.children_of(word, "cop", "nsubj")
+    is_clause = word in words.verbs or words.children_of(word, "cop", "nsubj")
     return words.kind[word] in _OF_A_NOUN and not (words.kind[word] == "conj" and is_clause)

@@ -29,6 +29,8 @@ class Words:
         self.sentence: list[int] = shape.sentences.group.tolist()
         self.lower = [word.lower() for word in bare.token_words.tolist()]
         self.tag: list[str] = bare.token_tags.tolist()
+        tags = listed("tags.txt", "verb")
+        self.verbs = {word for word, tag in enumerate(self.tag) if tag in tags}
         self.governor: list[int] = arcs.governor.tolist()
         self.relation: list[str] = arcs.relation.tolist()
         self.kind = [relation.partition(":")[0] for relation in self.relation]
