@@ -225,7 +225,7 @@ def _convert(choice: FinderChoice, method: Method | None, enhanced: bool, batch:
         sentences = write_reversible(analysis.trees, headers_of(analysis.bare, batch.ids))
     else:
         bare, arcs = analysis.bare, analysis.arcs
-        graph = enhance(bare, arcs) if enhanced else None
+        graph = enhance(bare, arcs, batch.forest) if enhanced else None
         sentences = write_conllu(bare, arcs, batch.ids, lemmas_of(batch.forest), graph)
     return mark_documents(
         sentences, batch.documents, batch.previous_document

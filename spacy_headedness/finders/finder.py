@@ -138,7 +138,9 @@ def find_bare_heads(bare: Forest, finder: Finder, *, keep_marks: bool = False) -
 def find_arcs(headed: Forest, finder: Finder) -> Arcs:
     """The learned dependencies of bare, headed trees."""
     view = finder.view_of(headed)
-    return view.bare_arcs(_arcs_of_view(view.forest, finder), finder.scheme)
+    arcs = view.bare_arcs(_arcs_of_view(view.forest, finder), finder.scheme)
+    nodes = np.arange(len(headed.shape))
+    return arcs if finder.scheme is None else finder.scheme.mend(headed, arcs, headed, nodes)
 
 
 def _head_view(view: FinderView, finder: Finder, keep_marks: bool) -> Forest:
@@ -217,9 +219,9 @@ class Analysis:
         if not self.finder.can_convert:
             return None
         self._has_converted = True
-        return self._view.bare_arcs(
-            _arcs_of_view(self._headed_view, self.finder), self.finder.scheme
-        )
+        scheme = self.finder.scheme
+        arcs = self._view.bare_arcs(_arcs_of_view(self._headed_view, self.finder), scheme)
+        return arcs if scheme is None else scheme.mend(self.bare, arcs, self._expanded, self._kept)
 
     def mismatches(self) -> Mismatches:
         """Count what may call for a warning, given what has been read so far.

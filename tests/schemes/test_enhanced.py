@@ -189,7 +189,7 @@ RELATIVES = {
     ),
     "a free relative": (
         "(NP (WP what) (S (DT that|nsubj|means) (VBZ means|acl:relcl|what)))",
-        "",
+        "obj(means,what)",
     ),
     "of the first conjunct alone": (
         """(NP (NP (NN man) (S (WP who|nsubj|sang) (VBD sang|acl:relcl|man)))
@@ -227,16 +227,6 @@ def test_each_rule(tree, expected):
     ("lines", "tree", "expected"),
     [
         (
-            "gap obj obl",
-            "(NP (NN book) (PRP I|nsubj|try) (VBP try|acl:relcl|book) (VB read|xcomp|try))",
-            "obj(read,book)",
-        ),
-        (
-            "gap obj obl",
-            "(NP (NN day) (PRP I|nsubj|left) (VBD left|acl:relcl|day))",
-            "obl(left,day)",
-        ),
-        (
             "share nmod",
             """(NP (NP (NNS cats) (CC and|cc|dogs) (NNS dogs|conj|cats))
                    (PP (IN of|case|Rome) (NNP Rome|nmod|cats)))""",
@@ -251,7 +241,7 @@ def test_a_scheme_adds_its_own_lines(lines, tree, expected):
 
 
 @settings(max_examples=60)
-@given(st.integers(0, 2**32), st.sampled_from(["", "share * -punct\ngap obj obl"]))
+@given(st.integers(0, 2**32), st.sampled_from(["", "share * -punct"]))
 def test_any_basic_arcs_give_a_valid_graph(seed, lines):
     rng = random.Random(seed)
     headed = with_random_heads(rng, "\n".join(random_tree(rng) for _ in range(4)))

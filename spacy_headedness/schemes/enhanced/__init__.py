@@ -3,36 +3,46 @@
 The guidelines are at https://universaldependencies.org/u/overview/enhanced-syntax.html.
 """
 
-from functools import lru_cache
+from dataclasses import replace
 
 import numpy as np
 
-from ...data import DATA
 from ...errors import HeadednessError, option
-from ...files.encodings import read_text
 from ...trees.annotated_forest import AnnotatedForest
 from ...trees.arcs import Arcs, EnhancedArcs
 from ...trees.forest import Forest
-from ..rules import Rules, read_rules
-from ..scheme import ud_rules
+from ..editing import EditableArcs
+from ..scheme import english_rules
 from .basic_arcs import BasicArcs
+from .far_words import controllers, far_arcs, read_enhanced_traces
 from .markers import inherited_relations, marked_relations
-from .relative_clauses import REFERENCE, with_antecedents
+from .relative_clauses import REFERENCE, relative_words, with_antecedents
 from .sharing import implied_subjects, inherited_arcs, shared_dependents
 
 
-def enhance(bare: Forest, arcs: Arcs) -> EnhancedArcs:
-    """All arcs of the enhanced graphs, sorted by dependent and then by governor."""
+def enhance(bare: Forest, arcs: Arcs, trees: Forest | None = None) -> EnhancedArcs:
+    """All arcs of the enhanced graphs, sorted by dependent and then by governor.
+
+    trees: The trees as they came, if they may have traces.
+    """
     if arcs.enhancement is None:
         raise not_ud_error()
-    basic = BasicArcs(bare, arcs, _rules_with(arcs.enhancement))
+    rules = english_rules(arcs.enhancement)
+    basic = BasicArcs(bare, arcs, rules)
+    bare, traces = read_enhanced_traces(bare, trees)
+    edited = EditableArcs(bare, arcs, rules)
+    relatives = relative_words(basic)
+    far = far_arcs(basic, edited, relatives, traces)
+    if edited.changed:
+        basic = BasicArcs(basic.bare, replace(arcs, relation=edited.relation), rules)
     relation = marked_relations(basic)
     graph = EnhancedArcs.join(
         EnhancedArcs(basic.tokens, basic.governor, relation),
-        implied_subjects(basic),
+        far,
+        implied_subjects(basic, far, controllers(edited, traces)),
         shared_dependents(basic, relation),
     )
-    graph = with_antecedents(basic, graph)
+    graph = with_antecedents(basic, graph, *relatives)
     inherited = inherited_arcs(basic, graph, inherited_relations(basic, relation))
     graph = EnhancedArcs.join(graph, inherited)
     # Where two rules join the same words, the earlier names the relation. A `ref` comes on top.
@@ -44,7 +54,9 @@ def enhance(bare: Forest, arcs: Arcs) -> EnhancedArcs:
 
 def enhanced_arcs(annotated: AnnotatedForest) -> EnhancedArcs:
     """Worked out when they are first read, and then kept with the trees."""
-    return annotated.remember(enhance, lambda: enhance(annotated.bare, annotated.arcs))
+    return annotated.remember(
+        enhance, lambda: enhance(annotated.bare, annotated.arcs, annotated.forest)
+    )
 
 
 def not_ud_error() -> HeadednessError:
@@ -52,10 +64,3 @@ def not_ud_error() -> HeadednessError:
         "Enhanced dependencies need the learned relations of Universal Dependencies. Use the "
         f"finder en_ud, or give {option('scheme', 'ud')} to another finder that has learned UD."
     )
-
-
-@lru_cache(maxsize=8)
-def _rules_with(own_lines: str) -> Rules:
-    path = DATA / "enhanced_ud.txt"
-    rules = read_rules(read_text(path), str(path), ud_rules())
-    return read_rules(own_lines, "<scheme>", rules)

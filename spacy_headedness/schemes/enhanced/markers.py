@@ -57,7 +57,7 @@ def _spelled_markers(basic: BasicArcs, is_marker: Bools) -> Strings:
     parts = np.flatnonzero(is_marker | is_fixed)
     owners = basic.above[np.where(is_fixed, basic.above, basic.tokens)[parts]]
     words, word = intern(basic.words[parts].tolist())
-    spelled = string_array([_as_marker(basic.rules.spell.get(x, x)) for x in words])[word]
+    spelled = string_array([as_marker(basic.rules.spell.get(x, x)) for x in words])[word]
     order = np.flatnonzero(spelled)
     order = order[np.argsort(owners[order], kind="stable")]
     owners, spelled = owners[order], spelled[order]
@@ -71,10 +71,10 @@ def _spelled_markers(basic: BasicArcs, is_marker: Bools) -> Strings:
 
 
 @lru_cache(maxsize=1 << 12)
-def _as_marker(word: str) -> str:
+def as_marker(word: str) -> str:
     """Keep a word's letters, which alone may stand in a relation.
 
-    >>> [_as_marker(word) for word in ("and/or", "vis-à-vis", "c.", "=")]
+    >>> [as_marker(word) for word in ("and/or", "vis-à-vis", "c.", "=")]
     ['and_or', 'vis_à_vis', 'c', '']
     """
     letters = unicodedata.normalize("NFC", word)

@@ -64,6 +64,7 @@ def shared_dependents(basic: BasicArcs, marked: Strings) -> EnhancedArcs:
     is_no = is_negation & basic.is_a("det")  # It covers a flat phrase too: "no cats or dogs".
     is_shared |= (dependent < np.minimum(owner, sharer)) & (outside + is_no[dependent] > 0)
     is_shared &= ~(is_negation[dependent] & basic.has(ends_negation & basic.is_a("cc"))[sharer])
+    is_shared &= _form_allows(basic, is_negation & ~is_no, dependent, sharer)
     needs_verb = basic.is_a("aux obj iobj ccomp xcomp")
     needs_verb |= is_negation & ~is_no & ~basic.has("cop")[basic.above]
     is_shared &= basic.is_verb[sharer] | ~needs_verb[dependent]
@@ -73,23 +74,56 @@ def shared_dependents(basic: BasicArcs, marked: Strings) -> EnhancedArcs:
     return arcs.select(is_shared)
 
 
-def implied_subjects(basic: BasicArcs) -> EnhancedArcs:
-    """The subjects of *sold* in "we bought it and sold it", and of *go* in "we want to go"."""
+def _form_allows(basic: BasicArcs, is_negation: Bools, dependent: Ints, sharer: Ints) -> Bools:
+    """Rule out each auxiliary or negation that the form of its would-be sharer does not fit.
+
+    In "did not wait and took a taxi", *took* cannot follow *did*, and so is not negated either.
+    """
+    is_helper, owner = basic.is_a("aux cop"), basic.governor[dependent]
+    is_finite, is_infinitive = basic.is_listed("finite"), basic.is_listed("infinitive")
+    helper = basic.dependent(is_helper)
+    first = np.where(helper == NO_TOKEN, basic.tokens, helper)[sharer]
+    fits = np.zeros(len(dependent), bool)
+    for is_form in (is_infinitive, ~is_infinitive & ~is_finite):
+        fits |= is_form[first] & (is_form | basic.has(is_helper & is_form))[owner]
+    # With no auxiliary on either side, as in "never smoked or drank", the tree alone decides.
+    fits |= (helper[owner] == NO_TOKEN) & (helper[sharer] == NO_TOKEN)
+    # A clause with its own subject shares these only in a question: "did Ann sing and Bo play".
+    subject = basic.dependent("nsubj csubj expl")
+    fits &= (subject[sharer] == NO_TOKEN) | (dependent < subject[owner])
+    allows: Bools = fits | ~(is_helper | is_negation)[dependent]
+    return allows
+
+
+def implied_subjects(basic: BasicArcs, far: EnhancedArcs, stated: dict[int, int]) -> EnhancedArcs:
+    """The subjects of *sold* in "we bought it and sold it", and of *go* in "we want to go".
+
+    far: The roles of words that stand far from their verb, which count as basic ones do.
+    stated: For some predicates, the subject that a trace gives them.
+    """
     tokens, above = basic.tokens, basic.above
     subject = basic.dependent("nsubj csubj -nsubj:outer -csubj:outer")
+    controller = np.where(basic.has("iobj"), basic.dependent("iobj"), basic.dependent("obj"))
+    for word, verb, relation in zip(*far, strict=True):
+        if relation.startswith(("nsubj", "obj")):
+            taken = controller if relation == "obj" else subject
+            taken[verb] = word if taken[verb] == NO_TOKEN else taken[verb]
+    is_stated = np.isin(tokens, list(stated))
     lacks_subject = (subject == NO_TOKEN) & ~basic.has("expl")
-    is_open = basic.is_a("xcomp") & lacks_subject & ~basic.is_listed("no-control")[above]
+    is_open = basic.is_a("xcomp") & ~basic.is_listed("no-control")[above]
+    is_open = (is_open | is_stated) & lacks_subject
     is_conjunct = basic.is_a("conj") & lacks_subject & _may_share_subject(basic, subject)
 
-    controller = np.where(basic.has("iobj"), basic.dependent("iobj"), basic.dependent("obj"))
     controller[basic.is_listed("subject-control")] = NO_TOKEN
-    subject = np.where(is_open, controller[above], subject)
-    borrows = is_conjunct | (is_open & (subject == NO_TOKEN))
+    controller = controller[above]
+    controller[list(stated)] = list(stated.values())
+    subject = np.where(is_open, controller, subject)
+    borrows = (is_conjunct | is_open) & (subject == NO_TOKEN)
     subject = subject[follow(np.where(borrows, above, tokens))]
 
     predicates = np.flatnonzero((is_conjunct | is_open) & (subject != NO_TOKEN))
     subjects = subject[predicates]
-    is_controlled = is_open[follow(np.where(is_conjunct, above, tokens))]
+    is_controlled = is_open[follow(np.where(is_conjunct & ~is_stated, above, tokens))]
     is_passive = basic.has("aux:pass obl:agent")
     # In "has eaten and gone", the participle is as active as the one before it.
     is_perfect = is_conjunct & (basic.has("aux") & ~is_passive & ~basic.has("cop"))[above]
