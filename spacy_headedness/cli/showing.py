@@ -1,37 +1,26 @@
-"""The verb that draws trees."""
+"""The command that draws trees."""
 
 import heapq
-import shutil
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from pathlib import Path
-from tempfile import TemporaryFile
-from typing import IO, Annotated, NamedTuple
+from typing import IO, Annotated
 
 import numpy as np
 import typer
 
-from ..drawing.captions import rival_heads
-from ..drawing.latex import LATEX_END, LATEX_START, draw_latex
-from ..drawing.page import PAGE_END, page_section, page_start
-from ..drawing.svg import draw_figure, open_svg
+from ..drawing.captions import Shown, rival_heads
+from ..drawing.latex import write_latex
+from ..drawing.svg import write_svg
 from ..drawing.terminal import draw_lines
 from ..errors import HeadednessError
 from ..files.output import open_output
-from ..finders.finder import Finder
-from ..trees.forest import Forest
 from . import options as o
 from .finder_choice import FinderChoice
 from .inputs import Comparison, stream_compared, stream_headed
 from .messages import wants_colour
 
 _SORTED_LIMIT = 200
-
-
-class Shown(NamedTuple):
-    number: int
-    tree: Forest
-    other: Forest | None
 
 
 @o.app.command()
@@ -85,12 +74,13 @@ def show(
     )
     with open_output(output) as stream:
         if suffix in (".html", ".htm"):
-            name = finder or "en_ud"
-            _write_page(stream, shown, choice.finder, name, other_name)
+            from .page import write_page  # Only the page needs spaCy.
+
+            write_page(stream, shown, choice.finder, finder or "en_ud", other_name)
         elif suffix == ".svg":
-            _write_svg(stream, shown)
+            write_svg(stream, shown)
         elif suffix == ".tex":
-            _write_latex(stream, shown)
+            write_latex(stream, shown)
         else:
             _write_terminal(stream, shown)
 
@@ -117,38 +107,6 @@ def _write_terminal(stream: IO[bytes], shown: Iterable[Shown]) -> None:
         stream.writelines(map(str.encode, lines))
 
 
-def _write_svg(stream: IO[bytes], shown: Iterable[Shown]) -> None:
-    width = height = 0
-    with TemporaryFile() as body:  # The size stands first, and is known last.
-        for _, tree, other in shown:
-            figure = draw_figure(tree, other)
-            body.write(f'<g transform="translate(0 {height})">{figure.body}</g>\n'.encode())
-            width, height = max(width, figure.width), height + figure.height
-        stream.write(f"{open_svg(width, height)}\n".encode())
-        body.seek(0)
-        shutil.copyfileobj(body, stream)
-    stream.write(b"</svg>\n")
-
-
-def _write_latex(stream: IO[bytes], shown: Iterable[Shown]) -> None:
-    stream.write(LATEX_START.encode())
-    for number, tree, other in shown:
-        stream.write(f"\n% Sentence {number}\n{draw_latex(tree, other)}".encode())
-    stream.write(LATEX_END.encode())
-
-
-def _write_page(
-    stream: IO[bytes], shown: Iterable[Shown], finder: Finder, name: str, other_name: str | None
-) -> None:
-    from .arc_pictures import draw_arcs  # Only the page needs spaCy.
-
-    stream.write(page_start(name, other_name).encode(errors="replace"))
-    for number, tree, other in shown:
-        arcs = draw_arcs(tree, finder, f"arcs-{number}")
-        stream.write(page_section(number, tree, other, arcs).encode())
-    stream.write(PAGE_END.encode())
-
-
 def _split(batches: Iterable[Comparison]) -> Iterator[Shown]:
     for numbers, forest, other in batches:
         for index, number in enumerate(numbers):
@@ -157,7 +115,7 @@ def _split(batches: Iterable[Comparison]) -> Iterator[Shown]:
 
 
 def _confidence(item: Shown) -> tuple[bool, float]:
-    """Sentences that differ come first, by their least confident disputed phrase."""
+    """A key that puts sentences with a disputed head first, and the least sure before others."""
     tree = item.tree
     disputed = tree.shape.parent[rival_heads(tree, item.other)]
     heads = tree.head_child[disputed] if len(disputed) else tree.is_head

@@ -1,13 +1,20 @@
 """Headed trees as figures for LaTeX's `forest` package."""
 
 import re
+import unicodedata
+import warnings
+from collections.abc import Iterable
+from typing import IO
 
+import numpy as np
+
+from ..errors import HeadednessWarning
 from ..trees.forest import Forest
-from .captions import captions, rival_heads
+from .captions import Shown, captions, rival_heads
 
 # The file compiles by itself, and also goes into a document that has loaded `forest`.
 # Without T1, pdfLaTeX stops at French quotation marks, and at Icelandic and Polish letters.
-LATEX_START = r"""\ifdefined\forest
+_START = r"""\ifdefined\forest
   \def\afterHeadedTrees{}
 \else
   \documentclass[border=4pt, multi=forest]{standalone}
@@ -17,7 +24,7 @@ LATEX_START = r"""\ifdefined\forest
   \begin{document}
 \fi
 """
-LATEX_END = "\n\\afterHeadedTrees\n"
+_END = "\n\\afterHeadedTrees\n"
 
 _HEAD = ", edge={line width=1.6pt}"
 _RIVAL = ", edge={line width=1.6pt, dashed, red}"
@@ -40,10 +47,47 @@ _ESCAPES = str.maketrans(
 )
 _BEFORE_LIGATURE = re.compile(r"-(?=-)|[!?](?=`)|,(?=,)")
 
+# LaTeX's text fonts lack these under any engine, and its mathematical fonts have them.
+_MATH = {
+    letter: "\\" + (name.title() if letter.isupper() else name).replace("amda", "ambda")
+    for letter in "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΦΨΩ"
+    for name in unicodedata.name(letter).lower().split()[-1:]
+}
+_MATH |= {"≤": r"\leq", "≥": r"\geq", "≠": r"\neq", "≈": r"\approx", "∼": r"\sim", "∞": r"\infty"}
+_MATH |= {"−": "-", "′": "'", "∅": r"\emptyset", "∈": r"\in", "⇒": r"\Rightarrow"}
+# A word in Greek is text, and is left to a font that has all its letters.
+_GREEK = "[\u0370-\u03ff\u1f00-\u1fff]"
+_LONE_SIGN = re.compile(f"(?<!{_GREEK}(?={_GREEK}))(?!{_GREEK}{{2}})[{''.join(_MATH)}]")
+_BEYOND_PDFLATEX = re.compile(
+    "[^\n -\u0125\u0128-\u0137\u0139-\u013e\u0141-\u0148\u014a-\u0165\u0168-\u017e\u0218-\u021b"
+    "\u2010-\u2015‘’‚“”„†‡•…‰‹›€™←↑→↓]"
+)
 
-def draw_latex(tree: Forest, other: Forest | None = None) -> str:
+
+def write_latex(stream: IO[bytes], shown: Iterable[Shown]) -> None:
+    """Write a figure for each tree, and warn if pdfLaTeX lacks some of their characters."""
+    lacking: set[str] = set()
+    stream.write(_START.encode())
+    for number, tree, other in shown:
+        figure = _draw_figure(tree, other)
+        lacking.update(_BEYOND_PDFLATEX.findall(figure))
+        stream.write(f"\n% Sentence {number}\n{figure}".encode())
+    stream.write(_END.encode())
+    if lacking:
+        warnings.warn(
+            f"pdfLaTeX may lack characters such as {' '.join(sorted(lacking)[:8])}. \\input the "
+            "file into a document for XeLaTeX or LuaLaTeX, with a font that has them.",
+            HeadednessWarning,
+            stacklevel=2,
+        )
+
+
+def _draw_figure(tree: Forest, other: Forest | None) -> str:
     """Heavy lines lead to the heads, and dashed ones to the other version's where they differ."""
-    shape, (labels, words) = tree.shape, captions(tree)
+    if not tree.node_labels[0] and len(inner := np.flatnonzero(tree.shape.depth == 1)) == 1:
+        # A wrapper without a label would be a line that leads nowhere.
+        tree, other = tree.subtrees(inner), other and other.subtrees(inner)
+    shape, (labels, words) = tree.shape, captions(tree, unlabelled="")
     rivals, unwritten = set(rival_heads(tree, other).tolist()), iter(words)
     depths = [*shape.depth.tolist(), 0]
     lines = ["\\begin{forest}", _SETTINGS]
@@ -58,9 +102,12 @@ def draw_latex(tree: Forest, other: Forest | None = None) -> str:
 
 
 def _as_text(text: str) -> str:
-    r"""The braces keep `forest` from reading commas, brackets and equals signs.
+    r"""Escape a label or word. The braces keep `forest` from reading its commas and brackets.
 
     >>> print(_as_text("50%, [a_b]--"))
     {{50\%, [a\_b]-{}-}}
+    >>> print(_as_text("β≥"), _as_text("λόγος"))
+    {{$\beta$$\geq$}} {{λόγος}}
     """
-    return "{{" + _BEFORE_LIGATURE.sub(r"\g<0>{}", text.translate(_ESCAPES)) + "}}"
+    text = _BEFORE_LIGATURE.sub(r"\g<0>{}", unicodedata.normalize("NFC", text).translate(_ESCAPES))
+    return "{{" + _LONE_SIGN.sub(lambda sign: f"${_MATH[sign[0]]}$", text) + "}}"

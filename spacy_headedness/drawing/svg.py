@@ -1,17 +1,21 @@
 """A headed tree as SVG, with each phrase straight above its head word.
 
-svgling recurses on depth and centres phrases, which hides the path of heads.
+The package svgling would recurse on deep trees, and centre each phrase over all its words.
 """
 
+import shutil
+from collections.abc import Iterable
 from dataclasses import dataclass
 from html import escape
+from tempfile import TemporaryFile
+from typing import IO
 
 import numpy as np
 from rich.cells import cell_len
 
 from ..trees.arrays import follow
 from ..trees.forest import Forest
-from .captions import captions, rival_heads
+from .captions import Shown, captions, rival_heads
 
 _CELL, _GAP, _LEVEL, _MARGIN = 8.5, 14, 42, 12
 _PLAIN = 'stroke="#8a8f98"'
@@ -20,13 +24,13 @@ _RIVAL = 'stroke="#c62828" stroke-width="3" stroke-dasharray="4 3"'
 
 
 @dataclass(frozen=True)
-class Figure:
+class _Figure:
     body: str
     width: int
     height: int
 
 
-def open_svg(width: int, height: int) -> str:
+def _open_svg(width: int, height: int) -> str:
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
         f'viewBox="0 0 {width} {height}" font-family="Menlo, Consolas, monospace" '
@@ -35,12 +39,26 @@ def open_svg(width: int, height: int) -> str:
 
 
 def draw_svg(tree: Forest, other: Forest | None = None) -> str:
-    figure = draw_figure(tree, other)
-    return f"{open_svg(figure.width, figure.height)}{figure.body}</svg>"
+    figure = _draw_figure(tree, other)
+    return f"{_open_svg(figure.width, figure.height)}{figure.body}</svg>"
 
 
-def draw_figure(tree: Forest, other: Forest | None = None) -> Figure:
-    """Where the other version has another head, the phrase is highlighted."""
+def write_svg(stream: IO[bytes], shown: Iterable[Shown]) -> None:
+    """Write one picture, with the trees below each other."""
+    width = height = 0
+    with TemporaryFile() as body:  # The size stands first, and is known last.
+        for _, tree, other in shown:
+            figure = _draw_figure(tree, other)
+            body.write(f'<g transform="translate(0 {height})">{figure.body}</g>\n'.encode())
+            width, height = max(width, figure.width), height + figure.height
+        stream.write(f"{_open_svg(width, height)}\n".encode())
+        body.seek(0)
+        shutil.copyfileobj(body, stream)
+    stream.write(b"</svg>\n")
+
+
+def _draw_figure(tree: Forest, other: Forest | None) -> _Figure:
+    """Lay a tree out, and highlight each phrase to which `other` gives another head."""
     shape, (labels, words) = tree.shape, captions(tree)
     nodes = np.arange(len(shape))
     column = shape.token_start[follow(np.where(tree.lacks_head, nodes + 1, tree.head_child))]
@@ -72,4 +90,4 @@ def draw_figure(tree: Forest, other: Forest | None = None) -> Figure:
         texts.append(f'<text {place} font-weight="bold">{escape(word)}</text>')
     paths = "".join(path for _, path in sorted(lines, key=lambda line: line[0]))
     body = f'<g fill="none">{paths}</g>{"".join(texts)}'
-    return Figure(body, int(edges[-1]) + _MARGIN, max(ys) + 28 + _MARGIN)
+    return _Figure(body, int(edges[-1]) + _MARGIN, max(ys) + 28 + _MARGIN)

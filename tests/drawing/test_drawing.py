@@ -8,6 +8,7 @@ import pytest
 from rich.cells import cell_len
 
 from spacy_headedness import Tree
+from spacy_headedness.drawing import latex
 
 from ..samples import CAT, CHINESE, ENGLISH, FIGS, OWLS, dependencies
 
@@ -98,11 +99,22 @@ def test_latex_has_heavy_lines_to_the_heads_and_escapes_the_words(cli, save, tmp
     ]
 
 
+def test_latex_leaves_an_empty_wrapper_out_and_names_the_engine_for_other_scripts(
+    cli, save, tmp_path
+):
+    assert not cli("show", save(f"( {OWLS})(NN α≥é)"), "-o", tmp_path / "a.tex").err.count("LaTeX")
+    assert re.findall(r"(?m)^\[\{\{(.*?)}}", (tmp_path / "a.tex").read_text()) == ["S", "NN"]
+    for word in ["猫", "λόγος", "🙂"]:
+        assert "XeLaTeX" in cli("show", save(f"(NN {word})"), "-o", tmp_path / "a.tex").err
+        assert word in (tmp_path / "a.tex").read_text()
+
+
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex, with forest")
 @pytest.mark.parametrize("name", ["trees", "paper"])
 def test_latex_compiles_alone_and_inside_a_paper(cli, save, tmp_path, name):
     letters = "(NP (`` «) (NN það) (NN ząb))" if name == "trees" else ""
-    path = save(OWLS + TEX_SIGNS + letters)
+    signs = "".join(f"(SYM {sign}-1)" for sign in latex._MATH)
+    path = save(f"{OWLS}{TEX_SIGNS}{letters}( (NP {signs}) (. .))")
     cli("show", path, "--against", "collins", "-o", tmp_path / "trees.tex")
     paper = r"\documentclass{article}\usepackage{forest}\begin{document}\input{trees}\end{document}"
     save(paper, "paper.tex")
