@@ -54,7 +54,7 @@ VERBS = {
     "debinarize": f"{READING} n-process {STYLE}",
     "convert": f"{FINDING} n-process method scheme enhanced",
     "reconstruct": f"output format encoding skip-bad heads {STYLE}",
-    "search": f"{FINDING} n-process patterns count to",
+    "search": f"{FINDING} n-process patterns count to all whole bare",
     "show": f"{FINDING} against against-map deps gold only-differences least-confident limit",
     "prepare": f"{READING} deps parser drop-sentences",
     "evaluate": f"{FINDING} deps against against-map json",

@@ -1,7 +1,8 @@
-"""The verb that searches trees with patterns."""
+"""The command that searches trees with patterns."""
 
 from collections import Counter
 from dataclasses import dataclass, field
+from operator import itemgetter
 from pathlib import Path
 from typing import Annotated
 
@@ -10,22 +11,26 @@ import typer
 
 from ..errors import HeadednessError, RefusedTree
 from ..files.output import open_output
-from ..finders.finder import Finder
-from ..finders.loading import load_finder
 from ..formats.batches import Batch, Chunk
 from ..formats.reading import read_chunks
-from ..search.heads import FINDER, MARKS, HeadSources, LazyHeads
+from ..search.heads import FINDER, OWN, HeadChoice, HeadSources, LazyHeads, choose_heads
 from ..search.pattern import Search, TreePattern
 from ..search.pattern_files import read_patterns
 from ..trees.annotated_forest import AnnotatedForest
-from ..trees.arrays import intern, keep_freed_memory
-from . import match_rows as rows
+from ..trees.arrays import Ints, intern, keep_freed_memory
+from ..trees.bare import has_words
+from ..trees.labels import category
 from . import options as o
-from .match_rows import Form
+from .match_rows import Form, Match, MatchWriter
 from .messages import say, wants_colour
-from .reports import markdown_table
 from .streaming import Written, write_results
 
+_FORM_OF_ENDING = {
+    ".csv": Form.CSV,
+    ".jsonl": Form.JSONL,
+    ".mrg": Form.BRACKETS,
+    ".ptb": Form.BRACKETS,
+}
 _ONLY_PATTERN = "count"
 """What a pattern without a name is called in a table of counts."""
 
@@ -46,14 +51,24 @@ def search(
     count: Annotated[
         bool, typer.Option("--count", help="Only count: in all, or with --patterns by file.")
     ] = False,
+    all_ways: Annotated[
+        bool, typer.Option("--all", help="Give a node once for each way in which it matches.")
+    ] = False,
+    whole: Annotated[
+        bool, typer.Option("--whole", help="Write or count each sentence that has a match, once.")
+    ] = False,
+    bare: Annotated[
+        bool, typer.Option("--bare", help="Search without function tags or empty elements.")
+    ] = False,
     to: Annotated[
         Form | None, typer.Option(help="Left out, it follows the ending of -o, or is text.")
     ] = None,
     finder: Annotated[
         str | None,
         typer.Option(
-            help="Whose heads <# follows: collins, ctb, en_ud, en_clear, zh_sd, a rule file or a "
-            "pipeline's folder. Left out: the heads marked in the input, or else Tregex's.",
+            help="Whose heads <# follows: collins, ctb, en_ud, en_clear, zh_sd, a rule file, a "
+            "pipeline's folder, or own for those marked in the input. Left out, trees without "
+            "heads get Tregex's.",
         ),
     ] = None,
     label_map: o.LabelMapName = None,
@@ -68,32 +83,40 @@ def search(
     files = arguments if patterns else arguments[1:]
     if not files:
         raise HeadednessError("Give a pattern and then the trees, as in: search 'NP < DT' FILE")
-    if label_map and not finder:
-        raise HeadednessError("--label-map needs --finder.")
+    if label_map and finder in (None, OWN):
+        raise HeadednessError("--label-map needs --finder, with a finder to translate for.")
+    form = to or _form_of(output) or (Form.BRACKETS if whole else Form.TEXT)
+    if whole and not count and form is not Form.BRACKETS:
+        raise HeadednessError("--whole gives trees. Use it with --to brackets, or with --count.")
     o.check_output(output, *files, *([str(patterns)] if patterns else []))
     named = read_patterns(patterns) if patterns else {_ONLY_PATTERN: TreePattern(arguments[0])}
     if count and "file" in named:
         raise HeadednessError("'file' names the first column. Rename that pattern.", str(patterns))
-    chosen = None if finder is None else load_finder(finder, label_map)
-    chunks = read_chunks(files, o.read_options(format, encoding, split))
-    form, found = to or _form_of(output), Found(b"", 0)
+    chosen = choose_heads(finder, label_map)
+    node_names = list(dict.fromkeys(name for pattern in named.values() for name in pattern.names))
+    chunks, found = read_chunks(files, o.read_options(format, encoding, split)), Found(b"", 0)
     keep_freed_memory()
     with open_output(output) as stream:
-        job = SearchJob(named, bool(patterns), chosen, form, count, wants_colour(stream))
+        writer = MatchWriter(form, bool(patterns), node_names, wants_colour(stream))
+        job = SearchJob(named, chosen, None if count else writer, all_ways, whole, bare)
         # Without this mark, Excel reads a file in a local code page.
-        header = "\ufeff" if form is Form.CSV and output and str(output) != "-" else ""
-        stream.write((header + job.header()).encode())
+        mark = "\ufeff" if form is Form.CSV and output and str(output) != "-" else ""
+        stream.write((mark if count else mark + writer.header()).encode())
         for result in write_results(job, chunks, stream, skip_bad, n_process):
             found.add(result)
         if count:
-            stream.write(job.table(found.counts).encode(errors="replace"))
+            stream.write(writer.counts(found.counts, list(named)).encode(errors="replace"))
     _report(found, job, finder)
 
 
 @dataclass
 class Found(Written):
+    """What a search found in one chunk, or in all chunks so far."""
+
     counts: dict[str, Counter[str]] = field(default_factory=dict)
-    """By file, and then by pattern."""
+    """The number of matches, by file and then by pattern."""
+    matched: set[str] = field(default_factory=set)
+    """The names of the patterns that had a match."""
     heads: HeadSources = field(default_factory=HeadSources)
     unwrapped: int = 0
     """How many trees have no root wrapper."""
@@ -101,108 +124,94 @@ class Found(Written):
     def add(self, other: "Found") -> None:
         for source, counts in other.counts.items():
             self.counts.setdefault(source, Counter()).update(counts)
+        self.matched |= other.matched
         self.heads += other.heads
         self.unwrapped += other.unwrapped
 
 
 @dataclass(frozen=True)
 class SearchJob:
+    """Searches one chunk at a time, perhaps in a worker process."""
+
     patterns: dict[str, TreePattern]
-    shows_names: bool
-    finder: Finder | None
-    form: Form
-    only_counts: bool
-    colour: bool
+    finder: HeadChoice
+    writer: MatchWriter | None
+    """Without one, the matches are only counted."""
+    all_ways: bool
+    whole: bool
+    bare: bool
 
     def __call__(self, chunk: Chunk) -> Found:
-        batch = chunk.parse().without_markup()
+        batch = chunk.parse().refuse_wordless() if self.bare else chunk.parse().without_markup()
         found = Found(b"", len(chunk.trees), [batch.faults[x] for x in sorted(batch.faults)])
         if not batch.numbers:
             return found
-        heads = LazyHeads(AnnotatedForest(batch.forest), self.finder)
-        search = Search(heads)
+        search = self._search(batch)
         try:
-            if self.only_counts:
+            if self.writer is None:
                 found.counts = self._count(batch, search)
+                found.matched = {x for row in found.counts.values() for x in +row}
             else:
-                found.data = self._list(rows.Hits(batch, heads, search.nodes), search)
+                matches = self._matches(search, self.writer.form)
+                found.data = self.writer.matches(batch, search, matches).encode(errors="replace")
+                found.matched = {name for _, name, _ in matches}
         except RefusedTree as error:
             raise HeadednessError(error.problem, *batch.places[error.position]) from None
-        found.heads = heads.sources
+        found.heads = search.heads.sources
         found.unwrapped = len(batch.forest) - len(search.nodes.wrappers)
         return found
 
-    def header(self) -> str:
-        if self.only_counts or self.form is not Form.CSV:
-            return ""
-        first = [rows.PATTERN_COLUMN] if self.shows_names else []
-        return rows.as_csv([[*first, *rows.COLUMNS, *rows.node_columns(self._node_names)]])
+    def _search(self, batch: Batch) -> Search:
+        if not self.bare:
+            return Search(LazyHeads(AnnotatedForest(batch.forest), self.finder))
+        # The heads are read from the full labels, which may name a head word.
+        forest = batch.forest.splice(~has_words(batch.forest))
+        seen = forest.without_columns().relabel(category)
+        return Search(LazyHeads(AnnotatedForest(forest), self.finder), seen)
 
-    def table(self, counts: dict[str, Counter[str]]) -> str:
-        table = [{"file": source, **row} for source, row in counts.items()]
-        if self.form is Form.CSV:
-            return rows.as_csv([["file", *self.patterns], *(row.values() for row in table)])
-        if self.form is Form.JSONL:
-            return rows.as_jsonl(table)
-        if self.shows_names:
-            return markdown_table(table)
-        return f"{sum(row.total() for row in counts.values())}\n"
-
-    @property
-    def _node_names(self) -> list[str]:
-        return list(dict.fromkeys(x for pattern in self.patterns.values() for x in pattern.names))
+    def _nodes(self, search: Search, pattern: TreePattern) -> Ints:
+        if self.whole:
+            return np.unique(search.nodes.root[search.matching_nodes(pattern)])
+        return search.matching_nodes(pattern, all_ways=self.all_ways)
 
     def _count(self, batch: Batch, search: Search) -> dict[str, Counter[str]]:
         sources, source_of_tree = intern([source for source, _ in batch.places])
         counts: dict[str, Counter[str]] = {source: Counter() for source in sources}
         for name, pattern in self.patterns.items():
-            trees = search.nodes.shape.tree[search.matching_nodes(pattern)]
+            trees = search.nodes.shape.tree[self._nodes(search, pattern)]
             totals = np.bincount(source_of_tree[trees], minlength=len(sources))
             for source, total in zip(sources, totals.tolist(), strict=True):
                 counts[source][name] = total
         return counts
 
-    def _list(self, hits: rows.Hits, search: Search) -> bytes:
+    def _matches(self, search: Search, form: Form) -> list[Match]:
         """The matches of all patterns, in the order of their nodes."""
-        matches = [
-            (node, name, named)
-            for name, pattern in self.patterns.items()
-            for node, named in search.matches(pattern)
-        ]
-        matches.sort(key=lambda match: match[0])
-        names = self._node_names
-        hits.check_size(np.array([node for node, _, _ in matches], np.intp), 2 + len(names))
-        if self.form is Form.TEXT:
-            text = "".join(
-                hits.line(node, f"{name} " * self.shows_names, colour=self.colour)
-                for node, name, _ in matches
-            )
-        else:
-            table = (
-                ({rows.PATTERN_COLUMN: name} if self.shows_names else {}) | hits.row(node, named)
-                for node, name, named in matches
-            )
-            is_csv = self.form is Form.CSV
-            text = (
-                rows.as_csv(rows.as_cells(row, names) for row in table)
-                if is_csv
-                else rows.as_jsonl(table)
-            )
-        return text.encode(errors="replace")
+        matches: list[Match] = []
+        for name, pattern in self.patterns.items():
+            if form is Form.BRACKETS:
+                matches += [(node, name, {}) for node in self._nodes(search, pattern).tolist()]
+            else:
+                found = search.matches(pattern, all_ways=self.all_ways)
+                matches += [(node, name, named) for node, named in found]
+        if form is Form.BRACKETS and (self.whole or not self.all_ways):
+            # A tree does not show which pattern found it, so it is written once for all of them.
+            matches = list({match[0]: match for match in matches}.values())
+        return sorted(matches, key=itemgetter(0))
 
 
-def _form_of(output: Path | None) -> Form:
+def _form_of(output: Path | None) -> Form | None:
     ending = Path(output.name.lower().removesuffix(".gz")).suffix if output else ""
-    return {".csv": Form.CSV, ".jsonl": Form.JSONL}.get(ending, Form.TEXT)
+    return _FORM_OF_ENDING.get(ending)
 
 
 def _report(found: Found, job: SearchJob, finder_name: str | None) -> None:
+    """Say whose heads were used, and warn of what may have made a count too low."""
     found.heads.warn(job.finder, set())
-    titles = {MARKS: "marked in the input", FINDER: finder_name}
+    titles = {OWN: "marked in the input", FINDER: finder_name}
     sources = [
         (titles.get(source) or f"{source}, as in Tregex")
-        + (f" ({trees:,} tree{'s' * (trees > 1)})" if len(found.heads.trees) > 1 else "")
-        for source, trees in found.heads.trees.items()
+        + (f" ({trees:,} tree{'s' * (trees > 1)})" if len(+found.heads.trees) > 1 else "")
+        for source, trees in (+found.heads.trees).items()
     ]
     if sources:
         say(f"Heads: {'; '.join(sources)}.")
@@ -211,3 +220,5 @@ def _report(found: Found, job: SearchJob, finder_name: str | None) -> None:
             f"Warning: {found.unwrapped:,} tree(s) have no wrapper for ROOT or TOP to match. "
             "_ROOT_ matches the top node of any tree."
         )
+    if any(x.asks_for_star and name not in found.matched for name, x in job.patterns.items()):
+        say("Warning: A pattern with * matched nothing. * is the word *, and __ is any node.")

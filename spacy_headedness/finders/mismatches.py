@@ -10,18 +10,17 @@ from typing import Protocol
 import numpy as np
 
 from ..errors import HeadednessWarning, option, worded
-from ..trees.arrays import Bools
 from ..trees.forest import Forest
-from ..trees.labels import PLACEHOLDER_TAGS, WRAPPER, category
+from ..trees.labels import PLACEHOLDER_TAGS, WRAPPER
 from .label_maps import LabelMap
 
-_HAN = re.compile("[\u3400-\u9fff]")
+HAN = re.compile("[\u3400-\u9fff]")
 _FOREIGN_LETTER = re.compile(r"[^\W\d_a-z]")
 # English encyclopedias spell out how a name sounds.
 _PHONETIC_LETTER = re.compile("[\u0250-\u02ff]")
 _KANA = re.compile("[\u3040-\u30ff]")
 # Labels of the Chinese Treebank that the English and French ones do not have.
-_CTB_LABELS = frozenset(["VV", "VA", "VC", "VE", "NR", "NT", "AD", "DEG", "DEC", "DNP", "LCP"])
+CTB_LABELS = frozenset(["VV", "VA", "VC", "VE", "NR", "NT", "AD", "DEG", "DEC", "DNP", "LCP"])
 # Below this belief in a marked head, a finder is not in doubt but of another convention.
 _RULED_OUT = 0.02
 # Up to two words such as "café" and "naïve" say nothing of the language.
@@ -73,7 +72,7 @@ class Mismatches:
             foreign = (x for x in small if not _PHONETIC_LETTER.search(x))
             self.foreign_words += sum(1 for word in foreign if _FOREIGN_LETTER.search(word))
         if not text.isascii() and not _KANA.search(text):
-            self.chinese_letters += len(_HAN.findall(text))
+            self.chinese_letters += len(HAN.findall(text))
 
     def add_marks(self, marked: Forest, headed: Forest) -> None:
         """Take bare trees as they came, and the same with the finder's beliefs."""
@@ -128,7 +127,7 @@ class Mismatches:
     def _chinese_warning(self, finder: _LabelReader) -> str | None:
         if not _is_for_english(finder):
             return None
-        of_ctb = sum(count for (label, _), count in self.labels.items() if label in _CTB_LABELS)
+        of_ctb = sum(count for (label, _), count in self.labels.items() if label in CTB_LABELS)
         if 2 * self.chinese_letters <= self.letters and 8 * of_ctb <= self.labels.total():
             return None
         return (
@@ -184,19 +183,6 @@ class Mismatches:
             f"{self.disputed_marks:,} of {self.marks:,} head marks follow another convention than "
             f"the finder's, so its relations will be poor there. {remedy}"
         )
-
-
-def find_chinese_trees(forest: Forest) -> Bools:
-    """Which trees have a label of the Chinese Treebank alone, or mostly Chinese words."""
-    shape = forest.shape
-    is_chinese = np.zeros(len(forest), bool)
-    of_ctb = forest.where_label(lambda label: category(label) in _CTB_LABELS)
-    is_chinese[shape.tree[of_ctb]] = True
-    if _HAN.search("".join(forest.words)):
-        has_han = np.array([bool(_HAN.search(word)) for word in forest.words], np.intp)
-        chinese_words = shape.sentences.sum(has_han[forest.word[shape.leaves]])
-        is_chinese |= 2 * chinese_words > shape.sentences.sizes
-    return is_chinese
 
 
 def _is_for_english(finder: _LabelReader) -> bool:

@@ -8,16 +8,8 @@ from spacy.vocab import Vocab
 
 from ..containers.tree import Tree
 from ..errors import HeadednessError
-from ..search.heads import LazyHeads
-from ..search.pattern import (
-    FinderOrName,
-    Named,
-    Search,
-    TreeMatch,
-    TreePattern,
-    as_finder,
-    with_doc_wrappers,
-)
+from ..search.heads import FinderOrName, LazyHeads, choose_heads
+from ..search.pattern import Named, Search, TreeMatch, TreePattern, with_doc_wrappers
 from ..trees.arrays import Ints
 from .doc.index import DocTrees, trees_in
 
@@ -35,19 +27,20 @@ class SpanMatch:
         return self._match.tree
 
     def __getitem__(self, name: str) -> Span | None:
-        """None if the match does without this name, or its node has no words."""
+        """The node with this name. It is None if its part did not match, or it has no words."""
         return self._named[name]
 
 
 class TreeMatcher:
     """Find the phrases and words of a parsed Doc that match patterns in Tregex's language.
 
-    finder: Whose heads `<#` and its kin follow. Left out, they are the Doc's own.
+    finder: Whose heads `<#` and its kin follow. `"collins"` gives Tregex's, and `"own"` the
+        Doc's. If the Doc has heads, a pattern with `#` needs a finder.
     """
 
     def __init__(self, vocab: Vocab, finder: FinderOrName = None):
         self.vocab = vocab
-        self.finder = as_finder(finder)
+        self.finder = choose_heads(finder)
         self._patterns: dict[str, list[TreePattern]] = {}
         self._warnings_given: set[str] = set()
 
@@ -74,7 +67,7 @@ class TreeMatcher:
         return [match.span for match in self.finditer(tokens)]
 
     def finditer(self, tokens: Doc | Span) -> Iterator[SpanMatch]:
-        """The same matches, with their named nodes."""
+        """Yield the same matches, with their named nodes. The loop may merge each as it comes."""
         if not isinstance(tokens, Doc | Span):
             raise HeadednessError("Give the matcher a Doc or a Span: matcher(nlp(text)).")
         if not len(tokens):
@@ -98,12 +91,18 @@ class TreeMatcher:
             words = None if node is None else words_under(node)
             return trees.span_of_words(words.start, words.stop, label) if words else None
 
+        found = []
         for node, key, pattern, named in self._matches(search):
             words = words_under(node)
             if first <= words.start < words.stop <= end:
                 span = trees.span_of_words(words.start, words.stop, key)
                 spans = {name: span_of(each, name) for name, each in named.items()}
-                yield SpanMatch(span, spans, search.as_trees(pattern, node, named))
+                found.append((span, spans, search.as_trees(pattern, node, named)))
+        for span, spans, match in found:
+            current = {
+                name: None if x is None else _as_tokenized_now(x) for name, x in spans.items()
+            }
+            yield SpanMatch(_as_tokenized_now(span), current, match)
 
     def _matches(self, search: Search) -> list[tuple[int, str, TreePattern, Named]]:
         found: dict[tuple[int, str], tuple[int, str, TreePattern, Named]] = {}
@@ -114,6 +113,17 @@ class TreeMatcher:
                 for node, named in search.matches(pattern):
                     found.setdefault((node, key), (node, key, pattern, unnamed | named))
         return sorted(found.values(), key=lambda match: match[0])
+
+
+def _as_tokenized_now(span: Span) -> Span:
+    """Find a span again by its characters, which stay in place when the caller retokenizes."""
+    current = span.doc.char_span(span.start_char, span.end_char, span.label)
+    if current is None:
+        raise HeadednessError(
+            "The Doc was retokenized across the edge of a later match. Collect the matches "
+            "first, and merge those that do not overlap: spacy.util.filter_spans(matcher(doc))."
+        )
+    return current
 
 
 def _roots_and_first_words(trees: DocTrees) -> tuple[Ints, Ints]:

@@ -6,7 +6,7 @@ time quadratic in the size of a tree, and one that refers to none never backtrac
 `Hops` may pass a failed node again.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -26,6 +26,7 @@ from .parts import (
     Related,
     Variable,
     mentions,
+    parts_within,
 )
 from .regexes import compile_regex
 from .relations import Hops, Route
@@ -39,22 +40,32 @@ Bound = dict[str, Any]
 
 
 class Plan:
-    """A part of a pattern, with what it has to do with the names in the whole."""
+    """A part of a pattern, with the names that it gives and reads.
 
-    def __init__(self, part: Part, whole: Part | None = None):
+    all_ways: Whether the search should list every way in which the part holds.
+    """
+
+    def __init__(self, part: Part, whole: Part | None = None, *, all_ways: bool = False):
         self.part = part
         self._whole = whole = whole or part
         given, read = mentions(part, Name, Variable), mentions(part, Reference, Link, Variable)
         read_elsewhere = mentions(whole, Reference, Link, Variable) - read
         self.reads = tuple(read)
         self.looks_back = bool(read)
-        self.has_names = bool(given or read)
-        self.is_read_elsewhere = not given.keys().isdisjoint(read_elsewhere)
+        # As in Tregex, a negated or optional part counts as one way.
+        self._all_ways = (
+            all_ways
+            and not isinstance(part, Not | Maybe)
+            and any(isinstance(x, Related | AnyOf) for x in parts_within(part))
+        )
+        self.needs_search = bool(given or read) or self._all_ways
+        """If not, the sieve's answer is all that there is to know."""
+        self.needs_each_way = self._all_ways or not given.keys().isdisjoint(read_elsewhere)
         """If not, the first way in which the part holds is as good as any other."""
 
     @cached_property
     def below(self) -> list["Plan"]:
-        """A conjunction is cut in halves, so that each remembers its own failures."""
+        """The plans of the inner parts. A conjunction has two halves, which fail separately."""
         match self.part:
             case AllOf(each):
                 halves = each[: len(each) // 2], each[len(each) // 2 :]
@@ -63,7 +74,7 @@ class Plan:
                 parts = list(options)
             case Not(part) | Maybe(part) | Related(_, part):
                 parts = [part]
-        return [Plan(part, self._whole) for part in parts]
+        return [Plan(part, self._whole, all_ways=self._all_ways) for part in parts]
 
 
 class Bindings:
@@ -78,19 +89,21 @@ class Bindings:
         self._known: dict[tuple[Any, ...], Bound | None] = {}
         self._shortcuts: dict[tuple[Any, ...], dict[int, int]] = {}
 
-    def first(self, node: int) -> Bound | None:
-        """The first way in which the pattern matches the node, if it does."""
+    def ways(self, node: int) -> Iterable[Bound]:
+        """How the pattern matches a node that passed the sieve: in one way, in all, or in none."""
+        if not self._plan.needs_search:
+            return ({},)
         if (tree := int(self._nodes.shape.tree[node])) != self._tree:
             self._tree, self._steps, self._known, self._shortcuts = tree, 0, {}, {}
-        return next(self._ways(self._plan, node, {}), None)
+        return self._ways(self._plan, node, {})
 
     def _ways(self, plan: Plan, node: int, bound: Bound) -> Iterator[Bound]:
-        """What each way in which the part holds adds to `bound`."""
+        """For each way in which the part holds, yield the names that it adds to `bound`."""
         if plan not in self._passing:
             self._passing[plan] = self._sieve.passing(plan.part).data
         if not self._passing[plan][node]:
             return iter(())
-        if not plan.has_names:
+        if not plan.needs_search:
             return iter(({},))
         if plan.looks_back:
             self._count_step()
@@ -98,7 +111,7 @@ class Bindings:
             added = self._check(plan.part, node, bound)
         elif (key := (plan, node, *map(bound.get, plan.reads))) in self._known:
             added = self._known[key]
-        elif plan.is_read_elsewhere:
+        elif plan.needs_each_way:
             return self._noting_failure(key, self._search(plan, node, bound))
         else:
             added = self._known[key] = next(self._search(plan, node, bound), None)
@@ -175,7 +188,7 @@ class Bindings:
         if self._steps > MAX_STEPS:
             error = RefusedTree(
                 f"the pattern needs over {MAX_STEPS:,} steps on this tree. Use fewer names and "
-                "variables, or give the named nodes narrower labels."
+                "variables, or give its nodes narrower labels."
             )
             error.position = self._tree
             raise error
@@ -195,7 +208,7 @@ class _Walk:
         return self._none if self._then is None else self._next_target[self._then[target]]
 
     def targets(self, node: int, failed: dict[int, int]) -> Iterator[int]:
-        """failed: For each target to pass over, a later one on the route."""
+        """Yield the node's targets. `failed` leads from each one that failed to a later one."""
         limit = self._none if self._limit is None else self._limit[node]
         target = self._next_target[self._first[node]]
         while True:

@@ -14,6 +14,7 @@ from ..trees.shape import Shape
 
 # Tregex cuts a label at more signs than a finder does, and cuts words too.
 _BASIC_CATEGORY = re.compile(r"(?:-[^-]+-|.?)[^-=|#^~_\[]*")
+_ESCAPES = {"\\/": "/", "\\*": "*", "-LRB-": "(", "-RRB-": ")"}
 
 
 class Nodes:
@@ -29,7 +30,7 @@ class Nodes:
         self._forest, self._find_heads = forest.with_stray_tags_written(), find_heads
         given = forest.shape
         self.origin = np.repeat(np.arange(len(given)), 1 + given.is_leaf)
-        """The forest's node for each. A word has its leaf."""
+        """Where each node is in the forest. A word and its tag are the same leaf there."""
         self.none = len(self.origin)
         self._place = np.arange(len(given)) + given.token_start[:-1]
         self.words = self._place[given.leaves] + 1
@@ -47,12 +48,14 @@ class Nodes:
 
     @cached_property
     def texts(self) -> list[str]:
-        """The distinct labels and words. As in Tregex, a bracket is still spelled `-LRB-`."""
+        """The distinct labels and words. Words lose the escapes that Tregex's reader removes."""
         labels = list(map(without_head_word, self._forest.labels))
         if self._forest.is_intermediate.any():
             labels += [INTERMEDIATE_MARK + label for label in labels]
         words = "\n".join(self._forest.words)
-        return labels + words.replace("\\/", "/").replace("\\*", "*").split("\n")
+        for escaped, plain in _ESCAPES.items():
+            words = words.replace(escaped, plain)
+        return labels + words.split("\n")
 
     @cached_property
     def categories(self) -> list[str]:
@@ -83,7 +86,7 @@ class Nodes:
         return pointers
 
     def inverse(self, pointers: Ints) -> Ints:
-        """The way back, where no two nodes lead to the same one."""
+        """Turn pointers around. No two nodes may lead to the same one."""
         inverse = self.pointers(pointers, self.itself)
         inverse[self.none] = self.none
         return inverse
@@ -112,7 +115,7 @@ class Nodes:
         return self.end[self.root]
 
     def child(self, number: int) -> Ints:
-        """Numbers count from 1 at the left, and from -1 at the right."""
+        """Each node's child with this number, from 1 at the left or from -1 at the right."""
         families = self.shape.families
         rows = _nth(families.starts, families.sizes, number)
         exists = families.sizes >= abs(number)
@@ -140,7 +143,7 @@ class Nodes:
 
     @cached_property
     def head_child(self) -> Ints:
-        """A word heads its tag."""
+        """Each node's head child. That of a tag is its word."""
         heads = self._place[np.flatnonzero(self._find_heads().is_head)]
         heads = np.concatenate([heads, self.words])
         return self.pointers(self.parent[heads], heads)

@@ -17,21 +17,21 @@ class Description:
 
 @dataclass(frozen=True)
 class Name:
-    """`=x` after a description, which always holds."""
+    """`=x` after a description. It names the node, and every node passes it."""
 
     name: str
 
 
 @dataclass(frozen=True)
 class Reference:
-    """`=x` alone: the very node with that name."""
+    """`=x` alone, which only the node that has this name passes."""
 
     name: str
 
 
 @dataclass(frozen=True)
 class Link:
-    """`~x`: the label of the node with that name."""
+    """`~x`, which a node passes if it has the same label as the node with this name."""
 
     name: str
     by_category: bool
@@ -39,7 +39,7 @@ class Link:
 
 @dataclass(frozen=True)
 class Variable:
-    """`#1%x`. The name keeps its `%`, since a node may have the same name."""
+    """`#1%x`, a group of a regular expression. Its name keeps the `%`, to differ from a node's."""
 
     name: str
     regex: str

@@ -1,7 +1,7 @@
-"""`TreePattern`, and the search of one batch that it shares with the matcher and the verb."""
+"""`TreePattern`, and the search of one batch that it shares with the matcher and command."""
 
-import os
 from collections.abc import Iterator
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -9,19 +9,17 @@ import numpy as np
 from ..containers.tree import Tree
 from ..containers.tree_sources import batch_trees, name_sources
 from ..errors import HeadednessError, RefusedTree
-from ..finders.finder import Finder
-from ..finders.loading import load_finder
 from ..trees.annotated_forest import AnnotatedForest
 from ..trees.arrays import Ints
+from ..trees.forest import Forest
 from ..trees.labels import WRAPPER
 from .bindings import Bindings, Plan
-from .heads import LazyHeads
+from .heads import FinderOrName, LazyHeads, choose_heads
 from .nodes import Nodes
 from .parts import Description, Name, Related, mentions, parts_within
 from .sieve import Sieve, names_wrapper
 from .syntax import parse_pattern
 
-FinderOrName = Finder | str | os.PathLike[str] | None
 Named = dict[str, int | None]
 """The node for each of a pattern's names."""
 
@@ -29,8 +27,9 @@ Named = dict[str, int | None]
 class TreePattern:
     """A pattern in Tregex's language.
 
-    finder: Whose heads `<#` and its kin follow: a finder, or what `load_finder` takes. Left
-        out, they are the trees' own, or else those of `collins`, or `ctb` for Chinese.
+    finder: Whose heads `<#` and its kin follow: a finder, what `load_finder` takes, or
+        `"own"` for those that the trees have. If it is left out, trees without heads get
+        Tregex's, and trees with heads are refused.
 
     >>> pattern = TreePattern("NP <# (__ < tea) < JJ=kind")
     >>> [match["kind"].word for match in pattern.finditer(["(NP (JJ green) (NN tea))"])]
@@ -41,24 +40,27 @@ class TreePattern:
         if not isinstance(text, str):
             raise HeadednessError(f"A pattern is a string, such as 'NP < DT', and not {text!r}.")
         self.text = text
-        self.finder = as_finder(finder)
+        self.finder = choose_heads(finder)
         whole = parse_pattern(text)
         self.names = tuple(mentions(whole, Name))
         self._plan = Plan(whole)
         parts = list(parts_within(whole))
         symbols = (x.symbol for part in parts if isinstance(part, Related) for x in part.relations)
         self.asks_for_heads = any(symbol.endswith("#") for symbol in symbols)
-        self.asks_for_wrapper = any(names_wrapper(x) for x in parts if isinstance(x, Description))
+        descriptions = [x for x in parts if isinstance(x, Description)]
+        self.asks_for_wrapper = any(map(names_wrapper, descriptions))
+        self.asks_for_star = any("*" in x.literals for x in descriptions)
 
-    def finditer(self, trees: Any) -> Iterator["TreeMatch"]:
+    def finditer(self, trees: Any, *, all_ways: bool = False) -> Iterator["TreeMatch"]:
         """Yield each matching node once, in the order of the trees and their brackets.
 
         trees: Any number of bracket texts, `nltk.Tree`s or `Tree`s, or one of them.
+        all_ways: Whether to yield a node again for each further way in which it matches.
         """
         warnings_given: set[str] = set()
         for batch in batch_trees(name_sources(trees)):
             search = Search(LazyHeads(with_doc_wrappers(batch), self.finder, warnings_given))
-            for node, named in search.matches(self):
+            for node, named in search.matches(self, all_ways=all_ways):
                 yield search.as_trees(self, node, named)
 
     def __repr__(self) -> str:
@@ -66,6 +68,10 @@ class TreePattern:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return TreePattern, (self.text, self.finder)
+
+    @cached_property
+    def _plan_of_all_ways(self) -> Plan:
+        return Plan(self._plan.part, all_ways=True)
 
 
 class TreeMatch:
@@ -81,7 +87,7 @@ class TreeMatch:
         return self._tree_at(self._node)
 
     def __getitem__(self, name: str) -> Tree | None:
-        """None for a name under `?` or `|` that this match does without."""
+        """The node with this name. It is None if the name is in a part that did not match."""
         node = self._named[name]
         return None if node is None else self._tree_at(node)
 
@@ -93,28 +99,34 @@ class TreeMatch:
 
 
 class Search:
-    """One batch, for any number of patterns. Nodes are numbered as in `nodes`."""
+    """The search of one batch, with any number of patterns. Nodes are numbered as in `nodes`.
 
-    def __init__(self, heads: LazyHeads):
-        self._heads = heads
-        self.nodes = Nodes(heads.given.forest, lambda: heads.headed.forest)
+    seen: The same trees under other labels, if the patterns should see those.
+    """
+
+    def __init__(self, heads: LazyHeads, seen: Forest | None = None):
+        self.heads = heads
+        self.forest = heads.given.forest if seen is None else seen
+        self.nodes = Nodes(self.forest, lambda: heads.headed.forest)
         self._sieve = Sieve(self.nodes)
 
-    def matching_nodes(self, pattern: TreePattern) -> Ints:
-        if pattern._plan.looks_back:
-            return np.fromiter((node for node, _ in self.matches(pattern)), np.intp)
-        return np.flatnonzero(self._sieve.passing(pattern._plan.part))
+    def matching_nodes(self, pattern: TreePattern, *, all_ways: bool = False) -> Ints:
+        """The nodes that `matches` gives. Without their names, most are found much sooner."""
+        if all_ways or pattern._plan.looks_back:
+            return np.fromiter((x for x, _ in self.matches(pattern, all_ways=all_ways)), np.intp)
+        return self._candidates(pattern)
 
-    def matches(self, pattern: TreePattern) -> Iterator[tuple[int, Named]]:
-        """Each matching node, with the node for each of the pattern's names."""
-        plan = pattern._plan
-        bindings = Bindings(plan, self._sieve)
+    def matches(
+        self, pattern: TreePattern, *, all_ways: bool = False
+    ) -> Iterator[tuple[int, Named]]:
+        """Yield each matching node, with the node for each of the pattern's names."""
+        bindings = Bindings(pattern._plan_of_all_ways if all_ways else pattern._plan, self._sieve)
         try:
-            for node in np.flatnonzero(self._sieve.passing(plan.part)).tolist():
-                if (bound := bindings.first(node) if plan.has_names else {}) is not None:
+            for node in self._candidates(pattern).tolist():
+                for bound in bindings.ways(node):
                     yield node, {name: bound.get(name) for name in pattern.names}
         except RefusedTree as error:
-            trees = self._heads.given
+            trees = self.heads.given
             root = int(trees.forest.shape.roots[error.position])
             error.source = f"Sentence {Tree(trees, root).sent_id}"
             raise
@@ -123,13 +135,14 @@ class Search:
         origin = self.nodes.origin
         places = {name: None if x is None else int(origin[x]) for name, x in named.items()}
         with_heads = pattern.asks_for_heads or pattern.finder is not None
-        return TreeMatch(self._heads, with_heads, int(origin[node]), places)
+        return TreeMatch(self.heads, with_heads, int(origin[node]), places)
 
-
-def as_finder(finder: FinderOrName) -> Finder | None:
-    return finder if finder is None or isinstance(finder, Finder) else load_finder(finder)
+    def _candidates(self, pattern: TreePattern) -> Ints:
+        if pattern.asks_for_heads:
+            self.heads.require_intended()
+        return np.flatnonzero(self._sieve.passing(pattern._plan.part))
 
 
 def with_doc_wrappers(trees: AnnotatedForest) -> AnnotatedForest:
-    """A Doc keeps its trees without wrappers, and published patterns count on them."""
+    """Put `ROOT` over the trees of a Doc, which has none, since published patterns expect it."""
     return trees if trees.spelling is None else trees.with_forest(trees.forest.wrap(WRAPPER))

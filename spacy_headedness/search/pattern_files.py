@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -22,6 +22,8 @@ _LINE = re.compile(
 )
 _MAY_END_A_NAME = re.compile(r"\w*[a-z]\w*\s*[,:]")
 _HEADER = ("name", "pattern")
+# Excel reads this line as the name of the separator, and may save it as a row of its own.
+_SEPARATOR_LINE = re.compile(r'"?sep=([^\w "])"?[,;\t ]*', re.IGNORECASE)
 _EMPTY_CELLS = ",; \t"
 _QUOTED = re.compile(r"""(?:"((?:[^"]|"")+)"|'([^']+)')""")
 
@@ -29,13 +31,18 @@ _Split = Callable[[str], tuple[str, str]]
 
 
 def read_patterns(path: Path) -> dict[str, TreePattern]:
+    """Read each pattern of a file under its name, or raise an error that names the line."""
     patterns: dict[str, TreePattern] = {}
     split: _Split = _split_line
+    separators = "\t,;"
     for number, line in enumerate(read_text(path).split("\n"), 1):
         if not line.strip().strip(_EMPTY_CELLS) or line.lstrip().startswith(("#", "%")):
             continue
+        if declared := _SEPARATOR_LINE.fullmatch(line):
+            split, separators = partial(_split_row, _HEADER, declared[1]), declared[1] + separators
+            continue
         try:
-            if split_row := _split_under(line):
+            if split_row := _split_under(line, separators):
                 if patterns:
                     raise HeadednessError("a header must come first. Put a # before each title.")
                 split = split_row
@@ -54,16 +61,16 @@ def read_patterns(path: Path) -> dict[str, TreePattern]:
     return patterns
 
 
-def _split_under(line: str) -> _Split | None:
-    """If the line is a header, the way to split the rows under it."""
-    for separator in "\t,;":
+def _split_under(line: str, separators: str) -> _Split | None:
+    """If the line is a header, give the function that splits the rows under it."""
+    for separator in separators:
         columns = [cell.strip().strip('"').lower() for cell in line.split(separator)]
         if set(_HEADER) <= set(columns):
             return partial(_split_row, columns, separator)
     return None
 
 
-def _split_row(columns: list[str], separator: str, line: str) -> tuple[str, str]:
+def _split_row(columns: Sequence[str], separator: str, line: str) -> tuple[str, str]:
     cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
     if any(map(str.strip, cells[len(columns) :])):
         raise HeadednessError("has more cells than the header. Put the pattern in double quotes.")
@@ -83,6 +90,6 @@ def _split_line(line: str) -> tuple[str, str]:
 
 
 def _unquote(text: str) -> str:
-    """Quotes may be words in a pattern, so left on they would silently match nothing."""
+    """Take off enclosing quotes. A pattern would read them as part of its labels."""
     found = _QUOTED.fullmatch(text.strip())
     return (found[2] or found[1].replace('""', '"') if found else text).strip()

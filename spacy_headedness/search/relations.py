@@ -23,7 +23,7 @@ class Route:
     """For a route that runs forward in preorder, the node before which it ends."""
 
     def reaches(self, nodes: Nodes, targets: Bools) -> Bools:
-        """From which nodes the route passes one of the targets."""
+        """Mark the nodes whose route passes one of the targets."""
         if self.then is None:
             return targets[self.first]
         found = self.next_target(nodes, targets)[self.first]
@@ -37,7 +37,7 @@ class Route:
 
 
 class _Children(Route):
-    """The commonest relation has a shorter way: up from the targets."""
+    """The route of `<`. Going up from the targets is quicker than going through all children."""
 
     def reaches(self, nodes: Nodes, targets: Bools) -> Bools:
         reaches = nodes.where(nodes.parent[np.flatnonzero(targets)])
@@ -60,7 +60,7 @@ class _Words(_Preorder):
 
 @dataclass(frozen=True)
 class Hops:
-    """`.+(C)` and `,+(C)`, which branch: from a node, one may hop on or go down.
+    """The relations `.+(C)` and `,+(C)`. They are no `Route`, since a node has two ways on.
 
     A hop lands on a node beside this one, or on that node's first child, and so on down.
     """

@@ -1,8 +1,12 @@
 """Test all nodes of a batch at once, in time about linear in their number."""
 
+import re
+from collections.abc import Sequence
+
 import numpy as np
 
 from ..trees.arrays import Bools
+from ..trees.labels import escape
 from .nodes import Nodes
 from .parts import AllOf, AnyOf, Description, Not, Part, Related, Relation, looks_back
 from .regexes import compile_regex
@@ -10,12 +14,14 @@ from .relations import NUMBERED, ROUTES, THROUGH, Hops, Route
 
 _ROOT_NODE = "_ROOT_"
 _WRAPPER_NAMES = ("ROOT", "TOP")
+_ESCAPED_BRACKET = re.compile(r"[LR\]]RB|RB-")
 
 
 class Sieve:
     """Finds the nodes that pass a part, and keeps the result for other patterns with that part.
 
-    For a part that `looks_back`, some nodes pass that `Bindings` then rules out.
+    The sieve does not check references, links and variables. For a part that has them, it lets
+    too many nodes pass, and `Bindings` rules the rest out.
     """
 
     def __init__(self, nodes: Nodes):
@@ -59,9 +65,10 @@ class Sieve:
     def _described(self, description: Description) -> Bools:
         nodes, literals = self.nodes, description.literals
         texts = nodes.categories if description.by_category else nodes.texts
-        fits = np.fromiter(map(literals.__contains__, texts), bool, len(texts))
-        for regex in map(compile_regex, description.regexes):
-            fits |= np.array(regex.search_each(texts), bool)
+        fits = _fitting(description, texts)
+        # The word `(` also answers to `-LRB-`, but only by name, or /RB/ and /^-/ would find it.
+        if any(map(_ESCAPED_BRACKET.search, [*literals, *description.regexes])):
+            fits |= _fitting(description, list(map(escape, texts)))
         found = fits[nodes.text]
         if _ROOT_NODE in literals:
             found[nodes.shape.roots] = True
@@ -70,8 +77,15 @@ class Sieve:
         return found
 
 
+def _fitting(description: Description, texts: Sequence[str]) -> Bools:
+    fits = np.fromiter(map(description.literals.__contains__, texts), bool, len(texts))
+    for regex in map(compile_regex, description.regexes):
+        fits |= np.array(regex.search_each(texts), bool)
+    return fits
+
+
 def names_wrapper(description: Description) -> bool:
-    """A regular expression must spell the name out, or /P$/ would find every wrapper."""
+    """Whether it asks for `ROOT` or `TOP` by name. /P$/ does not, or it would find any wrapper."""
     return any(
         name in description.literals
         or any(name in x and compile_regex(x).search(name) for x in description.regexes)

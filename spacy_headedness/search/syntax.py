@@ -52,10 +52,17 @@ _THROUGH = rf"({_any_of(*THROUGH)})\s*\("
 _PLAIN = _any_of(*ROUTES, *SPELLED_OTHERWISE)
 _CONDITION = rf"[\s!?(\[]*(?:{_PLAIN})"
 _SPACE = re.compile(r"\s*")
+_TRACE = re.compile(r"\*[^*]+\*[-\d]*")
+# Here a lone `*` would have a child or a sister, which no word has, or end a regular expression.
+_STAR_AS_PHRASE = re.compile(
+    r"""(?: ^ | [({;|] ) \s* (?P<first>\*) (?:=[\w-]+)? [\s!?(\[]* [<$](?!=)
+    | (?: [>$][-+.,:#`\d]* [\s(]* | \w\. ) (?P<second>\*)""",
+    re.VERBOSE,
+)
 
 
 def parse_pattern(text: str) -> Part:
-    """Raise an error that points at the first mistake."""
+    """Read a pattern into its parts, or raise an error that points at its first mistake."""
     if len(text) > MAX_CHARACTERS:
         raise HeadednessError(f"The pattern has over {MAX_CHARACTERS:,} characters. Split it.")
     return _PatternReader(text).pattern()
@@ -70,6 +77,7 @@ class _PatternReader:
         self.names: set[str] = set()
         self.parts = 0
         self.nesting = 0
+        self.open_brackets = 0
         self.is_negated = False
 
     def pattern(self) -> Part:
@@ -91,7 +99,7 @@ class _PatternReader:
             return self.node()
 
     def conditions(self) -> Part:
-        """Each option may give the same names, and what follows may refer to those of any."""
+        """Read options joined by `|`. They may share names, which later parts can refer to."""
         before, given = self.names, set(self.names)
         options: list[Part] = []
         while not options or self.take(rf"\|(?={_CONDITION})"):
@@ -142,7 +150,7 @@ class _PatternReader:
         return tuple(map(Relation, SPELLED_OTHERWISE.get(symbol, (symbol,))))
 
     def description(self, *, is_plain: bool = False) -> Part:
-        """is_plain: Whether only labels may stand here, with no name or variable."""
+        """Read a node's labels and, unless `is_plain`, its variables and its name."""
         self.count_part()
         is_negated, by_category = bool(self.take("!")), bool(self.take("@"))
         parts: list[Part]
@@ -173,9 +181,17 @@ class _PatternReader:
         if self.text.startswith(("|@", "|!"), self.place) and not self.sees(rf"\|{_CONDITION}"):
             advice = "One '@' or '!' at the front covers all the labels, as in @NP|PP."
             raise self.mistake(advice, self.place + 1)
+        labels = list(re.finditer(_LABEL, found[0]))
+        if found[0].startswith("/") and len(labels) > 1 and not self.open_brackets:
+            raise self.mistake(
+                "After a /regular expression/, Tregex begins a new pattern at '|'. Put brackets "
+                "around the labels, as in (/^NP/|/^VP/), or around each whole pattern.",
+                found.start() + labels[0].end(),
+            )
         literals, regexes = set(), []
-        for label in re.finditer(_LABEL, found[0]):
+        for label in labels:
             if not label[0].startswith("/"):
+                self.refuse_wildcard(label[0], found.start() + label.start())
                 literals.add(label[0])
                 continue
             try:
@@ -186,6 +202,19 @@ class _PatternReader:
         if "__" in literals:
             return ANY_NODE
         return Description(frozenset(literals), tuple(regexes), by_category)
+
+    def refuse_wildcard(self, label: str, place: int) -> None:
+        """Other tools write `*` for any text. In Tregex it is a star, as in the trace `*T*-1`."""
+        if label == "*":
+            stars = _STAR_AS_PHRASE.finditer(self.text)
+            if any(place in (x.start("first"), x.start("second")) for x in stars):
+                advice = "Write __ for any node, or /^NP/ for labels that begin with NP."
+                raise self.mistake(f"'*' is no wildcard in Tregex. {advice}", place)
+        elif "*" in label and re.search(r"[^\W\d]", label) and not _TRACE.fullmatch(label):
+            exact = "^" + label.replace("*", r"\*") + "$"
+            wild = f"^{label}$".replace("*", ".*").removeprefix("^.*").removesuffix(".*$")
+            advice = f"Write /{wild}/, or /{exact}/ for a word with a star."
+            raise self.mistake(f"'*' is no wildcard in Tregex. {advice}", place)
 
     def variable(self, labels: Part, is_negated: bool) -> Variable:
         self.count_part()
@@ -220,10 +249,12 @@ class _PatternReader:
     def nested(self, closing: str | None = None) -> Iterator[None]:
         opening = self.place - 1
         self.nesting += 1
+        self.open_brackets += bool(closing)
         if self.nesting > MAX_NESTING:
             raise self.mistake(f"A pattern may be nested {MAX_NESTING} deep. Flatten it.")
         yield
         self.nesting -= 1
+        self.open_brackets -= bool(closing)
         if closing and self.sees(r"\Z"):
             raise self.mistake(f"This bracket is never closed. Add a '{closing}'.", opening)
         if closing:

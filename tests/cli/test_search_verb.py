@@ -1,6 +1,8 @@
 import csv
 import io
 import json
+import re
+from pathlib import Path
 
 import pytest
 
@@ -43,8 +45,54 @@ def test_it_says_whose_heads_it_used(cli, save):
         "0\n",
         "Heads: en_ud.\n",
     )
-    err = cli("search", "__ <# NN", save(ENGLISH[0] + "\n" + unmarked(CHINESE))).err
+    err = cli("search", "NN", save(ENGLISH[0] + "\n" + unmarked(CHINESE)), "--to", "csv").err
     assert err == "Heads: marked in the input (1 tree); ctb, as in Tregex (2 trees).\n"
+
+
+def test_marked_trees_need_a_finder_for_a_pattern_about_heads(cli, save):
+    search = ["search", "VP <# /^VB/", save("\n".join(ENGLISH)), "--count"]
+    assert re.search("txt:1: .*--finder collins.*--finder own", cli(*search, fails=True).err)
+    assert cli(*search, "--finder", "collins").out == "5\n"
+    assert cli(*search, "--finder", "own")[1:] == ("4\n", "Heads: marked in the input.\n")
+
+
+def test_all_ways_of_matching(cli):
+    search = ["search", "NP < NNS=noun", "bank"]
+    assert [cli(*search, "--count", *x).out for x in ([], ["--all"])] == ["2\n", "3\n"]
+    rows = csv.DictReader(io.StringIO(cli(*search, "--all", "--to", "csv").out))
+    assert [row["noun"] for row in rows] == ["Owls", "figs", "plums"]
+
+
+def test_trees_of_matches_and_of_their_sentences(cli, save):
+    assert cli("search", "NP < DT | hoot", "bank", "--to", "brackets").out.splitlines() == [
+        "(NP (DT The) (NN cat))",
+        "(NP (DT the) (NN mat))",
+        "(VBP hoot)",
+    ]
+    patterns = save("article NP < DT\nnoun NN|CC\nagain NN\n")
+    cli("search", "--patterns", patterns, "bank", "--whole", "--all", "-o", "part.mrg")
+    assert Path("part.mrg").read_text() == f"{CAT}\n{FIGS}\n"
+    assert cli("search", "NN", "part.mrg", "--whole", "--count").out == "1\n"
+    assert cli("search", "PP", save(ENGLISH[0]), "--whole").out == ENGLISH[0] + "\n"
+    assert cli("search", "SBAR", "bank", "--to", "brackets").out == ""
+    assert "--to brackets" in cli("search", "S", "bank", "--whole", "--to", "csv", fails=True).err
+
+
+def test_bare_trees(cli, save):
+    path = save("( (S (NP-SBJ (-NONE- *)) (VP (VB Go) (NP-TMP=2 (NN today)) (SYM-META -LRB-))))")
+    assert cli("search", "NP|SYM", path, "--count").out == "0\n"
+    assert cli("search", "S <: (VP <# VB < NP < SYM)", path, "--count", "--bare").out == "1\n"
+    assert cli("search", "NP|SYM", path, "--bare", "--to", "brackets").out.splitlines() == [
+        "(NP (NN today))",
+        "(SYM -LRB-)",
+    ]
+    named = save("(PP-LOC[mat/NN] (IN on) (NP[mat/NN] (NN mat)))")
+    assert cli("search", "PP <# NP", named, "--bare", "--finder", "own", "--count").out == "1\n"
+
+
+def test_a_star_that_matches_nothing_gets_a_warning(cli, save):
+    assert "__ is any node" in cli("search", "VP < *", "bank", "--count").err
+    assert cli("search", "NP << *", save("(S (NP (-NONE- *)) (VP (VB Go)))")).err == ""
 
 
 def test_rows(cli):
@@ -66,10 +114,12 @@ def test_rows(cli):
         },
     }
     assert cli("search", pattern, "bank/b.mrg", "--to", "csv").out.splitlines() == [
-        "file,line,sent_id,label,start,end,words,head,sentence,node:head,object",
+        "file,line,sent_id,label,start,end,words,head,sentence,node:head,object,"
+        "head.label,head.head,head.start,head.end,object.label,object.head,object.start,object.end",
         "bank/b.mrg,2,1,VP,1,5,like figs and plums,like,"
-        "We like figs and plums .,like,figs and plums",
+        "We like figs and plums .,like,figs and plums,VBP,like,1,2,NP,figs,2,5",
     ]
+    assert cli("search", pattern, "bank/a.mrg", "--to", "csv").out.endswith(",1,2,,,,\r\n")
 
 
 def test_words_stay_text_in_a_spreadsheet(cli, save, tmp_path):
@@ -93,6 +143,8 @@ def test_words_stay_text_in_a_spreadsheet(cli, save, tmp_path):
         "\ufeffplural: NP < NNS\r\n  pp = 'PP <# IN'\r\n",
         'Name,Pattern,\n"plural","NP < NNS",\npp,PP <# IN,\n,,\n',
         'Pattern; Notes; Name\nNP < NNS; "a; b"; plural\n"PP <... { IN ; NP }";;pp\n',
+        "sep=,\r\nname,pattern\r\nplural,NP < NNS\r\npp,PP <# IN\r\n",
+        '"sep=|"\nplural|NP < NNS\npp|"PP <# IN|TO"\n',
         "plural;NP < NNS\npp\t\tPP <# IN\t\n",
     ],
 )
@@ -123,9 +175,10 @@ def test_where_a_name_ends(cli, save, line, name):
 def test_named_patterns_as_a_table_and_as_matches(cli, save):
     patterns = save("plural NP < NNS\npp PP\n")
     table = cli("search", "--patterns", patterns, "bank", "--count").out.splitlines()
-    assert [table[0], table[3]] == [
+    assert [table[0], *table[3:]] == [
         "| file       | plural | pp  |",
         "| bank/b.mrg | 1      | 0   |",
+        "| total      | 2      | 1   |",
     ]
     assert cli("search", "--patterns", patterns, "bank/a.mrg").out.splitlines() == [
         "bank/a.mrg:1: pp #1 The cat sat [PP on the mat] .",
@@ -175,7 +228,8 @@ def test_refusals_name_the_sentence(cli, monkeypatch):
     err = cli("search", "CC=a $ (__ $ ~a)", "bank", fails=True).err
     assert "bank/b.mrg:2: the pattern needs over 2 steps" in err
     monkeypatch.setattr(match_rows, "MAX_CHARACTERS", 10)
-    assert "bank/a.mrg:1: the matches" in cli("search", "PP", "bank", fails=True).err
+    for form in ["text", "brackets"]:
+        assert "a.mrg:1: the matches" in cli("search", "PP", "bank", "--to", form, fails=True).err
 
 
 def test_slips(cli):

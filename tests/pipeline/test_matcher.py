@@ -51,15 +51,41 @@ def test_a_span_is_searched_within_its_sentences(doc):
 
 def test_every_sentence_has_one_wrapper(doc):
     for text in ["ROOT", "S > TOP", "_ROOT_ <# S"]:
-        assert [x.text for x in matcher_for(doc, X=[text])(doc)] == [x.text for x in doc.sents]
-        assert len(list(TreePattern(text).finditer(doc._.headed_trees))) == 3
+        assert [x.text for x in matcher_for(doc, "own", X=[text])(doc)] == [
+            x.text for x in doc.sents
+        ]
+        assert len(list(TreePattern(text, "own").finditer(doc._.headed_trees))) == 3
 
 
 def test_the_heads_are_the_docs_or_the_finders(doc):
-    assert found(matcher_for(doc, X=["__ ># PP"]), doc) == [("X", "the mat")]
+    with pytest.raises(HeadednessError, match=r"finder='collins'.*finder='own'"):
+        matcher_for(doc, X=["__ ># PP"])(doc)
+    assert found(matcher_for(doc, "own", X=["__ ># PP"]), doc) == [("X", "the mat")]
     assert found(matcher_for(doc, "collins", X=["__ ># PP"]), doc) == [("X", "on")]
     assert doc[3:6]._.head_token.text == "mat"
     assert found(matcher_for(doc, X=["__ ># PP"]), doc_from_trees(doc.vocab, CAT)) == [("X", "on")]
+
+
+def test_a_loop_may_merge_each_match(doc):
+    seen = []
+    for match in matcher_for(doc, X=["NP <- /^NN/=last"]).finditer(doc):
+        seen.append((match.span.text.strip(), match["last"].text.strip()))
+        with doc.retokenize() as retokenizer:
+            retokenizer.merge(match.span)
+    assert seen == [
+        ("The cat", "cat"),
+        ("the mat", "mat"),
+        ("Owls", "Owls"),
+        ("figs and plums", "plums"),
+    ]
+
+
+def test_a_match_inside_a_merged_one_is_refused(doc):
+    matches = matcher_for(doc, X=["PP", "NP > PP"]).finditer(doc)
+    with doc.retokenize() as retokenizer:
+        retokenizer.merge(next(matches).span)
+    with pytest.raises(HeadednessError, match="retokenized"):
+        next(matches)
 
 
 def test_whitespace_and_empty_elements(nlp):

@@ -48,15 +48,53 @@ def test_named_nodes():
         match["other"]
 
 
-def test_each_tree_has_its_own_heads_or_else_those_of_tregex():
-    lexicalized = "(PP[mat/NN] (IN on) (NP[mat/NN] (NN mat)))"
-    assert heads([CAT, ENGLISH[0], lexicalized]) == [["on"], ["the", "mat"], ["mat"]]
-    assert heads("(S (NP=H (NN tea)) (PP (IN on) (NP (NN ice))))", label="S|PP") == [
-        ["tea"],
-        ["on"],
-    ]
-    mixed = [*unmarked(CHINESE).splitlines(), OWLS]
-    assert heads(mixed, label="IP|S") == [["在", "家", "睡觉"], ["喜欢", "甜", "李子"], ["hoot"]]
+LEXICALIZED = "(PP[mat/NN] (IN on) (NP[mat/NN] (NN mat)))"
+PARTLY_MARKED = "(S (NP=H (NN tea)) (PP (IN on) (NP (NN ice))))"
+
+
+@pytest.mark.parametrize("tree", [ENGLISH[0], LEXICALIZED, PARTLY_MARKED])
+def test_trees_with_heads_need_a_finder_only_for_a_pattern_about_heads(tree):
+    with pytest.raises(HeadednessError, match=r"Sentence 2: .*'collins'.*'own'"):
+        heads([CAT, tree])
+    assert len(list(TreePattern("PP < IN").finditer([CAT, tree]))) == 2
+
+
+def test_own_heads():
+    assert heads([ENGLISH[0], LEXICALIZED], "own") == [["the", "mat"], ["mat"]]
+    assert heads(PARTLY_MARKED, "own", "S|PP") == [["tea"], ["on"]]
+    with pytest.raises(HeadednessError, match="Sentence 2: this tree has no heads of its own"):
+        heads([ENGLISH[0], CAT], "own")
+
+
+@pytest.mark.parametrize("finder", [None, "own"])
+@pytest.mark.parametrize("tree", ["(NP (NN=H tea))", "(NP (NN tea))"])
+def test_a_tree_that_leaves_no_choice_is_never_refused(tree, finder):
+    assert heads(tree, finder, "NP") == [["tea"]]
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(
+    ("tree", "head"),
+    [
+        (OWLS, "hoot"),
+        (unmarked(CHINESE[1:]), "喜欢 甜 李子"),
+        ("(S (NP (NNP 上海) (NNP 博物馆)) (VP (VBD opened) (NP (NN 新馆))) (. .))", "opened 新馆"),
+        ("(IP (NP (NN DNA)) (VP (NN PCR)) (PU .))", "PCR"),
+        ("(NP (NN 猫) (CC 和) (NN 狗))", "狗"),
+        ("(NP (NN cats) (CC and) (NN dogs))", "cats"),
+    ],
+)
+def test_the_labels_choose_between_tregexs_rules(tree, head):
+    assert heads(tree, label="_ROOT_") == [head.split()]
+
+
+def test_all_ways():
+    def nouns(text):
+        return [x["x"].word for x in TreePattern(text).finditer(FIGS, all_ways=True)]
+
+    assert nouns("NP < NNS=x") == nouns("NP < NNS=x !< DT") == ["figs", "plums"]
+    assert nouns("NP < CC=x < NNS") == ["and", "and"]
+    assert nouns("NP < CC ?< NNS=x") == ["figs"]
 
 
 def test_a_finder_overrules_the_marks():

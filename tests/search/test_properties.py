@@ -1,6 +1,7 @@
 """Random patterns against the plain matcher, and damaged ones against the parser."""
 
 import re
+from collections import Counter
 from random import Random
 
 import pytest
@@ -18,16 +19,26 @@ from . import plain_matcher as plain
 
 
 def agrees(text, ways, trees):
-    """The same nodes must match, and the named nodes must be one of the right choices."""
+    """The same nodes must match, and the named nodes must be among the right choices."""
     nodes = [node for tree in trees for node in tree.all]
     forest = read_brackets("".join(map(str, trees)))
-    found = dict(Search(LazyHeads(AnnotatedForest(forest), None)).matches(TreePattern(text)))
+    search, pattern = Search(LazyHeads(AnnotatedForest(forest), "own")), TreePattern(text)
+    found, all_ways = dict(search.matches(pattern)), list(search.matches(pattern, all_ways=True))
     for number, node in enumerate(nodes):
         choices = [{k: v for k, v in way.items() if k != "%"} for way in ways(node, {})]
         assert (number in found) == bool(choices), (text, str(node.root), str(node))
+        listed = [
+            {name: nodes[x] for name, x in named.items() if x is not None}
+            for at, named in all_ways
+            if at == number
+        ]
+        assert all(named in choices for named in listed), (text, str(node.root), str(node))
         if choices:
-            named = {name: nodes[x] for name, x in found[number].items() if x is not None}
-            assert named in choices, (text, str(node.root), str(node))
+            assert listed[0] == {k: nodes[x] for k, x in found[number].items() if x is not None}
+        if "?" not in text:  # The plain matcher lists each way of an optional part.
+            assert Counter(frozenset(x.items()) for x in listed) == Counter(
+                frozenset(x.items()) for x in choices
+            ), (text, str(node.root), str(node))
     return bool(found)
 
 
@@ -38,7 +49,7 @@ def test_each_relation_between_all_pairs(symbol):
     nodes = [node for tree in trees for node in tree.all]
     for number, node in enumerate(nodes):
         node.label = f"n{number}"
-    search = Search(LazyHeads(AnnotatedForest(read_brackets("".join(map(str, trees)))), None))
+    search = Search(LazyHeads(AnnotatedForest(read_brackets("".join(map(str, trees)))), "own"))
     for b in nodes:
         expected = [nodes.index(a) for a in b.all if holds(a, b)]
         assert search.matching_nodes(TreePattern(f"__ {symbol} {b.label}")).tolist() == expected
@@ -69,7 +80,7 @@ IN_REGEXES = [
 
 def compiles_or_points(text):
     try:
-        pattern = TreePattern(text)
+        pattern = TreePattern(text, "own")
     except HeadednessError as error:
         message = str(error)
     else:
