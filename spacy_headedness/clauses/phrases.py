@@ -1,27 +1,10 @@
 """Grow a word to its whole phrase, and part that from its preposition or conjunction."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
-from ..trees.table_files import listed
-from .words import Words
+from .words import Words, facts
 
-_MARKERS = ("case", "mark")
-_OF_A_NOUN = frozenset(
-    [
-        "det",
-        "amod",
-        "compound",
-        "nummod",
-        "flat",
-        "fixed",
-        "nmod",
-        "appos",
-        "acl",
-        "case",
-        "conj",
-        "goeswith",
-    ]
-)
+_OF_A_NOUN = ("det", "amod", "compound", "nummod", "flat", "nmod", "appos", "acl", "case", "conj")
 """Where a copula's complement heads the clause, only such dependents are its own."""
 
 
@@ -35,34 +18,27 @@ def largest_node(words: Words, word: int, without: Sequence[int]) -> int:
     return node
 
 
-def phrase_of(words: Words, word: int, verb: int, copulas: Sequence[int] = ()) -> range:
-    """The word's phrase, as far as it reaches without the verb.
+def phrase_of(words: Words, word: int, without: Sequence[int], *, is_predicate: bool) -> range:
+    """The word's phrase, as far as it reaches without the other words.
 
-    copulas: The word's own copulas, to get only what follows them, and not their whole clause.
+    is_predicate: Whether the word follows a copula, and the rest of that clause must stay out.
     """
-    without = (verb, *copulas)
     node = largest_node(words, word, without)
     start, end = words.node_start[node], words.node_end[node]
-    if (parent := words.node_parent[node]) < 0:
-        return range(start, end)
     # A flat tree has no node for "the old van" in (NP the old van (SBAR that Bo sold)).
     for step in (-1, 1):
-        edge = start - 1 if step < 0 else end
-        while words.node_start[parent] <= edge < words.node_end[parent]:
-            sibling = words.leaf[edge]
-            while words.node_parent[sibling] != parent:
-                sibling = words.node_parent[sibling]
-            top, first, last = (
-                x[sibling] for x in (words.node_top, words.node_start, words.node_end)
-            )
+        for sibling in _siblings(words, node, step):
+            top = words.node_top[sibling]
             if _holds(words, sibling, without):
                 break
             if words.kind[top] not in ("punct", "cc"):
                 branch = words.branch(word, top)
-                if branch is None or (copulas and not _is_of_noun(words, branch)):
+                if branch is None or (is_predicate and not _is_of_noun(words, branch)):
                     break
-                start, end = min(start, first), max(end, last)
-            edge = first - 1 if step < 0 else last
+                start, end = (
+                    min(start, words.node_start[sibling]),
+                    max(end, words.node_end[sibling]),
+                )
     return range(start, end)
 
 
@@ -71,55 +47,60 @@ def split_marker(words: Words, word: int, phrase: range) -> tuple[range | None, 
 
     Words that narrow the marker belong to it, as in "right after" and "only if".
     """
-    end, is_open = phrase.start, True
-    whole = trimmed(words, word, phrase)
+    whole, last = _trimmed(words, word, phrase), None
     for at in range(whole.start, word):
-        branch = words.branch(word, at)
-        if branch is not None and _is_marker(words, branch):
-            end, is_open = at + 1, not words.is_a(at, "infinitive")
-        elif words.kind[at] == "punct":
+        if words.kind[at] == "punct":
             continue
-        elif end > phrase.start or not is_open or branch is None or not _narrows(words, branch):
+        if (branch := words.branch(word, at)) is None:
             break
-    if end == phrase.start:
+        if words.kind[branch] in ("case", "mark"):
+            last = at
+        elif last is not None or not _may_narrow(words, branch):
+            break
+    if last is None:
         return None, whole
-    marker = trimmed(words, end - 1, range(whole.start, end))
-    return marker, trimmed(words, word, range(end, phrase.stop))
-
-
-def trimmed(words: Words, word: int, phrase: range) -> range:
-    """Drop the punctuation at the edges, except for a quotation mark or bracket that is needed."""
-    start, end = phrase.start, phrase.stop
-    while (
-        start < word
-        and words.kind[start] in ("punct", "cc")
-        and words.relation[start] != "cc:preconj"
-    ):
-        start += 1
-    while end - 1 > word and words.kind[end - 1] == "punct":
-        end -= 1
-    return phrase if end - start == len(phrase) else balanced(words, range(start, end), phrase)
+    marker = _trimmed(words, last, range(whole.start, last + 1))
+    return marker, _trimmed(words, word, range(last + 1, phrase.stop))
 
 
 def balanced(words: Words, inner: range, outer: range) -> range:
     """Widen the inner range, within the outer one, to close the quotes and brackets that it has."""
-    start, end = inner.start, inner.stop
-    opening, closing = listed("clauses.txt", "opening"), listed("clauses.txt", "closing")
+    opening, closing = facts("opening"), facts("closing")
     unclosed = unopened = 0
-    for tag in words.tag[start:end]:
+    for tag in words.tag[inner.start : inner.stop]:
         if tag in opening:
             unclosed += 1
         elif tag in closing:
             unopened += not unclosed
             unclosed -= bool(unclosed)
-    before = [at for at in range(outer.start, start) if words.tag[at] in opening][::-1]
-    after = [at + 1 for at in range(end, outer.stop) if words.tag[at] in closing]
-    return range(min(before[:unopened], default=start), max(after[:unclosed], default=end))
+    if not (unclosed or unopened):
+        return inner
+    before = [x for x in reversed(range(outer.start, inner.start)) if words.tag[x] in opening]
+    after = [x + 1 for x in range(inner.stop, outer.stop) if words.tag[x] in closing]
+    return range(min([inner.start, *before[:unopened]]), max([inner.stop, *after[:unclosed]]))
 
 
-def with_fixed(words: Words, word: int) -> range:
-    """A marker with the rest of its fixed expression, as in "so that"."""
-    return range(word, max(words.children_of(word, "fixed"), default=word) + 1)
+def _trimmed(words: Words, word: int, phrase: range) -> range:
+    """Drop the punctuation at the edges, except for a quotation mark or bracket that is needed."""
+    start, end = phrase.start, phrase.stop
+    while start < word and (words.is_mark[start] or words.relation[start] == "cc"):
+        start += 1
+    while end - 1 > word and words.is_mark[end - 1]:
+        end -= 1
+    return phrase if end - start == len(phrase) else balanced(words, range(start, end), phrase)
+
+
+def _siblings(words: Words, node: int, step: int) -> Iterator[int]:
+    """The node's siblings on one side, from the nearest on."""
+    parent = words.node_parent[node]
+    while parent >= 0:
+        edge = words.node_start[node] - 1 if step < 0 else words.node_end[node]
+        if not words.node_start[parent] <= edge < words.node_end[parent]:
+            return
+        node = words.leaf[edge]
+        while words.node_parent[node] != parent:
+            node = words.node_parent[node]
+        yield node
 
 
 def _holds(words: Words, node: int, some: Sequence[int]) -> bool:
@@ -127,11 +108,7 @@ def _holds(words: Words, node: int, some: Sequence[int]) -> bool:
     return any(start <= word < end for word in some)
 
 
-def _is_marker(words: Words, word: int) -> bool:
-    return words.kind[word] in _MARKERS
-
-
-def _narrows(words: Words, word: int) -> bool:
+def _may_narrow(words: Words, word: int) -> bool:
     is_adverb = words.kind[word] == "advmod" and not words.is_a(word, "question-word")
     return is_adverb or words.relation[word].endswith(":unmarked")
 

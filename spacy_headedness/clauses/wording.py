@@ -4,8 +4,16 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import NamedTuple
 
-from .arguments import AGENT, COMPLEMENT, INDIRECT_OBJECT, MODIFIER, OBJECT, SUBJECT, FoundArgument
-from .finding import FoundClause
+from .found import (
+    AGENT,
+    COMPLEMENT,
+    INDIRECT_OBJECT,
+    MODIFIER,
+    OBJECT,
+    SUBJECT,
+    FoundArgument,
+    FoundClause,
+)
 from .phrases import balanced
 from .words import Words
 
@@ -21,7 +29,7 @@ def clause_text(words: Words, clause: FoundClause) -> str:
     runs: list[range] = []
     for _, piece in sorted(_placed_pieces(words, clause), key=lambda placed: placed[0]):
         follows = runs and runs[-1].stop <= piece.start
-        if follows and all(words.kind[x] == "punct" for x in range(runs[-1].stop, piece.start)):
+        if follows and all(words.is_mark[runs[-1].stop : piece.start]):
             runs[-1] = range(runs[-1].start, piece.stop)
         else:
             runs.append(piece)
@@ -31,40 +39,64 @@ def clause_text(words: Words, clause: FoundClause) -> str:
 def clause_triples(words: Words, clause: FoundClause) -> list[FoundTriple]:
     """One for each object, complement and prepositional object, from the one who acts."""
     first = {argument.role: argument for argument in reversed(clause.arguments)}
-    subject, direct = first.get(SUBJECT), first.get(OBJECT)
-    actor, verb = subject, sorted({*clause.predicate, *clause.negation})
-    others = [x for x in clause.arguments if x.role in (INDIRECT_OBJECT, COMPLEMENT)]
-    others += [x for x in clause.arguments if x.role == MODIFIER and _is_prepositional(words, x)]
+    actor, direct, verb = first.get(SUBJECT), first.get(OBJECT), clause.predicate
+    others = [x for x in clause.arguments if _is_further_object(words, x)]
     triples = []
 
-    def add(doer: FoundArgument | None, predicate: list[int], target: FoundArgument) -> None:
-        predicate = [*predicate, *(target.marker or ())] if target in others else predicate
+    def add(
+        doer: FoundArgument | None,
+        verb: list[int],
+        target: FoundArgument,
+        core: FoundArgument | None = None,
+    ) -> None:
+        # A triple that lacked a negative phrase, such as "in no event", would say the opposite.
+        shown = [x.extent for x in (doer, target, core) if x]
+        denials = [x for x in clause.denials if x not in shown]
+        predicate = sorted({*verb, *chain(*denials)})
+        predicate += core.extent if core and core is not target else ()
+        predicate += target.marker or () if target.role != SUBJECT else ()
         triples.append(FoundTriple(doer and doer.span, words.text(predicate), target.span))
 
     if clause.passive:
-        active = [x for x in verb if words.kind[x] != "aux" or x == clause.modal]
+        active = [x for x in verb if x == clause.verb or x not in words.verbs or x == clause.modal]
+        # In "she was laughed at", the subject is the object of the preposition.
+        active += [x.head for x in clause.arguments if _is_stranded(words, x)]
         if AGENT in first:
-            actor, verb = first[AGENT], active
-            others = [subject, *others] if subject and direct else others
-            direct = direct or subject
-        elif subject and not direct:
-            add(None, active, subject)
+            others = [actor, *others] if actor and direct else others
+            actor, direct, verb = first[AGENT], direct or actor, active
+        elif actor and not direct:
+            add(None, active, actor)
     if direct:
         add(actor, verb, direct)
     # "Put the book on" holds of the shelf, where "put on" alone would not.
     core = direct or next((x for x in others if x.role != MODIFIER and not x.is_clause), None)
     for other in others:
-        add(actor, [*verb, *core.extent] if core and core is not other else verb, other)
+        is_opening = other.role == MODIFIER and other.head < clause.verb
+        if not (is_opening and other.extent in clause.denials):
+            add(actor, verb, other, core)
     return triples
 
 
-def _is_prepositional(words: Words, argument: FoundArgument) -> bool:
-    return argument.marker is not None and words.kind[argument.marker[-1]] != "mark"
+def _is_stranded(words: Words, argument: FoundArgument) -> bool:
+    return len(argument.extent) == 1 and words.is_a(argument.head, "preposition")
+
+
+def _is_further_object(words: Words, argument: FoundArgument) -> bool:
+    """Whether it is an indirect object, a complement, or the object of a preposition."""
+    if argument.role != MODIFIER or argument.marker is None:
+        return argument.role in (INDIRECT_OBJECT, COMPLEMENT)
+    is_gerund = argument.span.start == argument.head and words.is_a(argument.head, "gerund")
+    return is_gerund or not argument.is_clause
 
 
 def _placed_pieces(words: Words, clause: FoundClause) -> Iterator[tuple[float, range]]:
     """The runs of words that the text is made of, each with a number to sort it by."""
-    own = sorted({*clause.predicate, *clause.negation, *clause.fillers})
+    own = set(clause.predicate).union(
+        clause.marker or () if clause.marker in clause.denials else ()
+    )
+    for word, relation in clause.dependents:
+        if relation == "expl" or (relation == "mark" and words.is_a(word, "infinitive")):
+            own.add(word)
     yield from ((word, range(word, word + 1)) for word in own)
     after_verb = max(
         [clause.verb, *(x.span.start for x in clause.arguments if x.role == INDIRECT_OBJECT)]
@@ -73,7 +105,7 @@ def _placed_pieces(words: Words, clause: FoundClause) -> Iterator[tuple[float, r
         extent, marker = argument.extent, argument.marker
         is_borrowed = words.governor[argument.head] != clause.head and argument.head != clause.head
         place: float = extent.start
-        if extent == clause.marker:
+        if extent == clause.marker and argument.role == MODIFIER:
             continue
         if marker and marker.start not in extent:
             is_stranded = marker.start > clause.verb
@@ -86,7 +118,7 @@ def _placed_pieces(words: Words, clause: FoundClause) -> Iterator[tuple[float, r
             if argument.is_antecedent:
                 continue  # "The day we left" has no word that would tie the day to the rest.
         elif is_borrowed and argument.role == SUBJECT:
-            place = min(place, own[0] - 0.5)
+            place = min(place, min(own) - 0.5)
         elif is_borrowed and place < clause.verb:
             place = after_verb + 0.5
         yield place, extent
@@ -95,7 +127,7 @@ def _placed_pieces(words: Words, clause: FoundClause) -> Iterator[tuple[float, r
 def _with_punctuation(words: Words, run: range) -> range:
     def is_mark(word: int) -> bool:
         is_near = 0 <= word < len(words.tag) and words.sentence[word] == words.sentence[run.start]
-        return is_near and words.kind[word] == "punct"
+        return is_near and words.is_mark[word]
 
     start, end = run.start, run.stop
     while is_mark(start - 1):

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -13,9 +14,13 @@ from ..trees.arcs import ROOT, Arcs, arc_depths
 from ..trees.arrays import reduce_ranges
 from ..trees.forest import Forest
 from ..trees.table_files import listed
+from .found import Dependents
 
 # Treebanks of enhanced UD leave these arcs out, and so a scheme has to ask for them.
 _FURTHER_ARCS = "\ngap obj obl\nshare obl advcl advmod"
+
+
+facts = partial(listed, "clauses.txt")
 
 
 class Words:
@@ -25,22 +30,27 @@ class Words:
         if arcs.enhancement is None:
             raise no_clauses_error()
         shape = bare.shape
-        self.spelling = spelling
+        self._bare, self.spelling = bare, spelling
+        self._is_stray: list[bool] = bare.column("is_stray")[shape.leaves].tolist()
         self.sentence: list[int] = shape.sentences.group.tolist()
-        self.lower = [word.lower() for word in bare.token_words.tolist()]
+        self._lower = [word.lower() for word in bare.token_words.tolist()]
         self.tag: list[str] = bare.token_tags.tolist()
         tags = listed("tags.txt", "verb")
         self.verbs = {word for word, tag in enumerate(self.tag) if tag in tags}
+        # Taggers take the second half of "cannot" for a modal.
+        self.verbs -= {word for word in self.verbs if self.is_a(word, "not")}
         self.governor: list[int] = arcs.governor.tolist()
         self.relation: list[str] = arcs.relation.tolist()
         self.kind = [relation.partition(":")[0] for relation in self.relation]
         """The relation without its subtype."""
+        self.is_mark = [x == "punct" or y for x, y in zip(self.kind, self._is_stray, strict=True)]
+        """Whether the word is punctuation or a stray mark."""
         self.children: list[list[int]] = [[] for _ in self.tag]
         for word, governor in enumerate(self.governor):
             if governor != ROOT:
                 self.children[governor].append(word)
 
-        self.dependents: dict[int, list[tuple[int, str]]] = defaultdict(list)
+        self.dependents: dict[int, Dependents] = defaultdict(list)
         """Each word's dependents in enhanced UD, in order, with their relations."""
         graph = enhance(bare, replace(arcs, enhancement=arcs.enhancement + _FURTHER_ARCS))
         for word, governor, relation in zip(*(x.tolist() for x in graph), strict=True):
@@ -53,7 +63,6 @@ class Words:
         top = reduce_ranges(np.minimum, ranks, starts, ends) % max(count, 1)
         top = np.where(depth[bare.head_token] == depth[top], bare.head_token, top)
         self.leaf: list[int] = shape.leaves.tolist()
-        self.node_label: list[str] = bare.node_labels.tolist()
         self.node_parent: list[int] = shape.parent.tolist()
         self.node_start: list[int] = starts.tolist()
         self.node_end: list[int] = ends.tolist()
@@ -61,19 +70,34 @@ class Words:
         """The node's word that is nearest to the root of the arcs, which is usually its head."""
 
     def text(self, places: Iterable[int]) -> str:
-        """Join words as the text spaces them, with a space between any that are no neighbours."""
+        """Join words as the text spaces them, and leave out stray marks such as citations."""
         pieces, last = [], None
         for word in places:
-            if last is not None and (word != last + 1 or self.spelling.spaces[last]):
-                pieces.append(" ")
+            if self._is_stray[word]:
+                continue
+            if last is not None:
+                is_near = last < word and all(self._is_stray[last + 1 : word])
+                pieces.append(" " * (not is_near or self._is_spaced(last, word)))
             pieces.append(self.spelling.words[word])
             last = word
         return "".join(pieces)
 
-    def is_a(self, word: int, name: str) -> bool:
+    def is_a(self, word: int, kind: str) -> bool:
         """Whether the word or its tag is on this list of `clauses.txt`."""
-        members = listed("clauses.txt", name)
-        return self.lower[word] in members or self.tag[word] in members
+        members = facts(kind)
+        return self._lower[word] in members or self.tag[word] in members
+
+    def next_is_a(self, word: int, kind: str) -> bool:
+        """The same for the next word, if the sentence has one."""
+        return self.sentence[word + 1 : word + 2] == [self.sentence[word]] and self.is_a(
+            word + 1, kind
+        )
+
+    def node_is_a(self, node: int, kind: str) -> bool:
+        return self._bare.node_labels[node] in facts(kind)
+
+    def is_modal(self, word: int) -> bool:
+        return word in self.verbs and self.is_a(word, "modal")
 
     def children_of(self, word: int, *kinds: str) -> list[int]:
         return [child for child in self.children[word] if self.kind[child] in kinds]
@@ -88,6 +112,21 @@ class Words:
         while self.kind[word] == "conj":
             word = self.governor[word]
         return word
+
+    def with_fixed(self, word: int) -> range:
+        """A marker with the rest of its fixed expression, as in "so that"."""
+        return range(word, max(self.children_of(word, "fixed"), default=word) + 1)
+
+    def relative_words(self, noun: int, inside: int) -> list[int]:
+        """The "who" or "which" of that relative clause of the noun which holds the other word."""
+        clause = self.branch(noun, inside)
+        references = (word for word, relation in self.dependents[noun] if relation == "ref")
+        return [word for word in references if self.branch(noun, word) == clause]
+
+    def _is_spaced(self, first: int, second: int) -> bool:
+        """Whether a space parts two words that have at most stray marks between them."""
+        spaces = self.spelling.spaces
+        return spaces[second - 1] if self.is_mark[second] else any(spaces[first:second])
 
 
 def no_clauses_error() -> HeadednessError:
