@@ -8,7 +8,7 @@ from ..gold.gold import Gold
 from ..scoring.accuracy import AttachmentScores, HeadScores, compare_heads
 from ..trees.arcs import Arcs, percolate
 from ..trees.arrays import Ints
-from .finder import Finder, find_arcs, find_bare_heads
+from .finder import Analysis, Finder
 
 
 class Evaluation:
@@ -22,12 +22,13 @@ class Evaluation:
 
     def add(self, gold: Gold) -> Ints:
         """Return a row for each sentence: its right heads, and its phrases that count."""
-        found = find_bare_heads(gold.bare.without_heads(), self.finder)
+        analysis = Analysis(gold.trees, self.finder)
+        found = analysis.bare
         self.heads.add(gold.bare, found, gold.weights)
         if gold.arcs is not None:
             self.percolated.add(found, gold.arcs, Arcs(percolate(found), gold.arcs.relation))
-            if self.finder.can_convert:
-                self.learned.add(found, gold.arcs, find_arcs(found, self.finder))
+            if analysis.arcs is not None:
+                self.learned.add(found, gold.arcs, analysis.arcs)
         phrases, agrees = compare_heads(gold.bare, found)
         trees = found.shape.tree[phrases]
         return np.stack([np.bincount(x, minlength=len(found)) for x in (trees[agrees], trees)], 1)

@@ -11,10 +11,11 @@ from dataclasses import replace
 import numpy as np
 
 from ..formats.upos import WordKind, universal_tag
+from ..gold.gold import Gold
 from ..schemes.projectivity import make_projective
 from ..schemes.scheme import Scheme
-from ..trees.arcs import ROOT, UNKNOWN_RELATION, Arcs, arc_depths
-from ..trees.arrays import Bools, Floats, Ints, intern, string_array, sums_before
+from ..trees.arcs import ROOT, ROOT_RELATION, UNKNOWN_RELATION, Arcs, arc_depths
+from ..trees.arrays import Bools, Floats, Ints, follow, intern, string_array, sums_before
 from ..trees.forest import Forest
 from ..trees.labels import STRAY_PUNCTUATION_TAG, WRAPPER
 
@@ -36,11 +37,7 @@ class FinderView:
         if is_glued and len(lacking := _trees_with_glued_end(bare)):
             bare, self._is_added = _add_final_marks(bare, lacking)
         self.bare = bare
-        self._is_stray = bare.column("is_stray")
-        if self._is_stray.any():
-            parent = bare.shape.parent
-            has_word = np.bincount(parent[~self._is_stray] + 1, minlength=len(parent) + 1) > 0
-            self._is_stray = self._is_stray & has_word[parent + 1] & (parent >= 0)
+        self._is_stray = _marks_to_hide(bare)
         forest, self._is_hidden = bare, self._is_stray
         if is_glued:
             forest, self._is_hidden = _with_own_words(bare, self._is_stray)
@@ -79,6 +76,28 @@ class FinderView:
         governor = np.where(above == ROOT, ROOT, np.cumsum(kept)[above] - 1)[kept]
         upos = None if found.upos is None else found.upos[kept]
         return replace(found, governor=governor, relation=found.relation[kept], upos=upos)
+
+    def gold(self, gold: Gold) -> Gold:
+        """Carry the right answers for the bare trees over to the view, for a finder to learn."""
+        arcs = gold.arcs
+        if arcs is not None and (self._is_added is not None or self._is_hidden.any()):
+            arcs = self._arcs_between_seen_words(arcs)
+        return Gold(self.forest, arcs, gold.weights)
+
+    def _arcs_between_seen_words(self, arcs: Arcs) -> Arcs:
+        """A word below a hidden mark moves up past it, and an added stop hangs on the root."""
+        leaves, sentences = self.bare.shape.leaves, self.forest.shape.sentences
+        is_seen, tokens = ~self._is_hidden[leaves], np.arange(len(leaves))
+        given = tokens if self._is_added is None else tokens[~self._is_added[leaves]]
+        above, relation = tokens.copy(), np.full(len(leaves), _PUNCTUATION, object)
+        above[given] = np.where(arcs.governor == ROOT, given, given[arcs.governor])
+        relation[given] = arcs.relation
+        above = follow(np.where(is_seen, tokens, above))[above]
+        is_loose = ((above == tokens) | ~is_seen[above])[is_seen]
+        roots, relation = sentences.argmax(is_loose), relation[is_seen]
+        governor = np.where(is_loose, roots[sentences.group], sums_before(is_seen)[above[is_seen]])
+        governor[roots], relation[roots] = ROOT, ROOT_RELATION
+        return Arcs(governor, relation)
 
     def _with_heads(self, headed: Forest) -> Forest:
         if headed.shape is self.bare.shape:
@@ -142,6 +161,22 @@ class FinderView:
             left = np.where(climbs & is_deeper, governor[left], left)
             right = np.where(climbs & ~is_deeper, governor[right], right)
         return left
+
+
+def _marks_to_hide(bare: Forest) -> Bools:
+    """The stray marks that have a word beside them.
+
+    Among marks alone, those with a letter or digit count as the words, such as `div` in `<div>`.
+    """
+    is_stray: Bools = bare.column("is_stray")
+    if not is_stray.any():
+        return is_stray
+    rank, marks = np.full(len(bare.shape), 2), np.flatnonzero(is_stray)
+    rank[marks] = [any(map(str.isalnum, bare.words[word])) for word in bare.word[marks].tolist()]
+    families, is_hidden = bare.shape.families, np.zeros(len(bare.shape), bool)
+    ranks = rank[families.children]
+    is_hidden[families.children] = ranks < families.max(ranks)[families.group]
+    return is_hidden
 
 
 def _has_stop(bare: Forest, nodes: Ints) -> Bools:

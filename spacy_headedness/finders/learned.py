@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Container
+from dataclasses import replace
 from typing import Any
 
 from ..errors import HeadednessWarning
@@ -13,7 +14,9 @@ from ..ml.stored_models import model_from_dict, model_to_dict
 from ..trees.arcs import ArcChoices
 from ..trees.arrays import Floats
 from ..trees.forest import Forest
+from ..trees.labels import WRAPPER
 from .finder import Finder, find_bare_heads
+from .finder_view import FinderView
 from .mismatches import Mismatches
 
 # Fewer marks that the finder rules out may be chance, in a first batch of one sentence.
@@ -60,7 +63,10 @@ class LearnedFinder(Finder):
 
     def initialize(self, gold: Gold) -> None:
         """Make room for the labels and words of the data. Nothing learned is lost."""
-        converter, translated = self.converter, self._translated(gold)
+        # A finder that meets a root wrapper here will expect one from now on.
+        is_wrapped = bool(gold.bare.where_label(WRAPPER.__eq__).any())
+        view = FinderView(gold.bare, is_wrapped=True) if is_wrapped else self.view_of(gold.bare)
+        converter, translated = self.converter, self._translated(view.gold(gold))
         if self.model.attrs["trains_heads"]:
             self.heads.initialize(X=translated)
         if converter is None:
@@ -101,19 +107,24 @@ class LearnedFinder(Finder):
         seen.add_marks(gold.bare, find_bare_heads(gold.bare, self))
         return seen.disputed_marks >= _FEW_DISPUTES and "marks" in seen.warnings(self)
 
+    def as_seen(self, gold: Gold) -> Gold:
+        """The gold as the models read trees in use: without stray marks, and in their labels."""
+        return self._translated(self.view_of(gold.bare).gold(gold))
+
     def loss(self, scores: FinderScores, gold: Gold) -> tuple[float, FinderGradient]:
-        """The loss of what `model` gave for the gold's trees, and its gradient."""
-        return finder_loss(self.model, scores, gold)
+        """The loss of what `model` gave for `as_seen(gold).trees`, and its gradient."""
+        return finder_loss(self.model, scores, self.as_seen(gold))
 
     def learn(self, gold: Gold) -> float:
         """Collect gradients for one batch, and return the loss."""
-        scores, backprop = self.model.begin_update(self.translate(gold.bare))
-        loss, gradient = self.loss(scores, gold)
+        seen = self.as_seen(gold)
+        scores, backprop = self.model.begin_update(seen.trees)
+        loss, gradient = finder_loss(self.model, scores, seen)
         backprop(gradient)
         return loss
 
-    def _translated(self, gold: Gold) -> Gold:
-        return Gold(self.translate(gold.bare), gold.arcs, gold.weights) if self.label_maps else gold
+    def _translated(self, seen: Gold) -> Gold:
+        return replace(seen, trees=self.translate(seen.trees))
 
     def to_dict(self, *, compact: bool = False) -> dict[str, Any]:
         """With `compact`, weights are rounded to half precision."""

@@ -10,6 +10,7 @@ import numpy as np
 from ..trees.arcs import ROOT, Arcs
 from ..trees.arrays import Bools, Floats, Ints, sums_before
 from ..trees.bare import make_bare, make_bare_with_nodes
+from ..trees.binarization import expand_unary
 from ..trees.forest import Forest
 
 
@@ -24,7 +25,7 @@ class Gold:
 
     @cached_property
     def bare(self) -> Forest:
-        return make_bare(self.trees)
+        return make_bare(expand_unary(self.trees))
 
     def select(self, keep: Bools) -> "Gold":
         weights = None if self.weights is None else self.weights[keep]

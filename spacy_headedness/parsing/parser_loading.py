@@ -51,10 +51,18 @@ def check_language(model: str, lang: str | None, parser: Parser | None = None) -
         tags = set(parser.labels.tags if parser else ())
         known = next((code for code, telling in _TELLING_TAGS.items() if telling <= tags), None)
     if known and lang not in (known, None, ANY_LANGUAGE):
-        raise HeadednessError(
-            f"The parser is for the language {known!r}, not {lang!r}. Name a parser for "
-            f"that language with {option('model')}."
-        )
+        remedy = f"Name a parser for that language with {option('model')}."
+        if lang == "zh":
+            segmenter = worded(
+                python="Add it to a pipeline that cuts the text into words, such as zh_core_web_sm",
+                command="Cut the text into words first, with a segmenter such as jieba, and "
+                "give it with --tokenized",
+            )
+            remedy = (
+                f"Install benepar ({INSTALL_HINT.format('benepar')}), and use its Chinese parser: "
+                f"{option('model', 'benepar_zh2')}. {segmenter}."
+            )
+        raise HeadednessError(f"The parser is for the language {known!r}, not {lang!r}. {remedy}")
 
 
 def _load(path: Path, device: Callable[[], Any]) -> Parser:

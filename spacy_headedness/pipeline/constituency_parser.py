@@ -2,7 +2,6 @@
 
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
 from itertools import pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -11,22 +10,19 @@ from typing import Any
 import numpy as np
 import srsly
 from spacy.pipeline import Pipe
-from spacy.tokens import Doc, MorphAnalysis, Token
+from spacy.tokens import Doc
 from spacy.util import minibatch
 from thinc.api import get_torch_default_device
 from thinc.compat import has_cupy, has_torch_cuda_gpu
 
-from ..data import DATA
 from ..errors import HeadednessError, HeadednessWarning
-from ..formats.upos import WordKind, universal_tag
 from ..parsing.chart_parser import BATCH_SUBWORDS, Parser
 from ..parsing.parser_loading import ANY_LANGUAGE, BUNDLED_PARSER, check_language, load_parser
 from ..text.sentences import Sentence, split_tokens
 from ..text.text_parser import parse_sentences
-from ..trees.table_files import table_rows
 from .doc.attaching import store_forest
 from .doc.records import Parse
-from .doc.tags import given_tag
+from .doc.tags import given_tag, set_tag
 from .saving import overridden, read_card, save_notices, save_origin
 
 
@@ -114,7 +110,9 @@ class ConstituencyParser(Pipe):
         )
         if sets_tags:
             for token, tag in zip(tokens, forest.token_tags.tolist(), strict=True):
-                _set_tag(token, tag)
+                # Our tag could contradict another pipe's relation, so it waits for our relation.
+                if not (token.dep and (token.tag or token.pos)):
+                    set_tag(token, tag)
         sizes = iter(forest.shape.sentences.sizes.tolist())
         parses = [_set_sentences(*pair, sizes) for pair in zip(docs, leaves, strict=True)]
         store_forest(docs, parses, forest)
@@ -152,24 +150,6 @@ def _set_sentences(doc: Doc, leaves: Sequence[int], sizes: Iterator[int]) -> lis
         Parse(start, end, skipped=[i - start for i in range(start, end) if i not in has_leaf])
         for start, end in pairwise([*sorted(starts), len(doc)])
     ]
-
-
-def _set_tag(token: Token, tag: str) -> None:
-    """Where an earlier pipe drew `pos` and the features from another tag, draw them anew."""
-    if token.pos and (old := token.tag_) != tag:
-        word = token.lower_
-        before, after = (universal_tag(WordKind(x, word), "") for x in (old, tag))
-        if before != after:  # Otherwise the earlier pipe knows more, as that "is" is an AUX.
-            token.pos_ = after
-    if token.has_morph() and token.tag_ != tag:
-        token.morph = MorphAnalysis(token.vocab, _features_of_tags().get(tag, ""))
-    token.tag_ = tag
-
-
-@cache
-def _features_of_tags() -> dict[str, str]:
-    path = DATA / "features.txt"
-    return {tag: features for _, (tag, features) in table_rows(path.read_text("utf-8"), str(path))}
 
 
 def _spacys_device() -> Any:

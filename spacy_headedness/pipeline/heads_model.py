@@ -12,10 +12,10 @@ from ..errors import HeadednessError
 from ..finders.finder import Finder
 from ..finders.learned import LearnedFinder
 from ..finders.loading import CHOICES, DEFAULT_FINDERS, load_finder, with_label_map, with_scheme
+from ..gold.gold import Gold
 from ..ml.layers import CPU, AnyModel, Backprop
 from ..scoring.accuracy import AttachmentScores, HeadScores
 from ..trees.arcs import Arcs, percolate
-from ..trees.bare import make_bare
 from ..trees.forest import Forest
 from .corpus import gold_from_docs, parses_with_trees
 from .doc.records import forest_of
@@ -73,7 +73,7 @@ def model_over_docs(finder: Finder) -> AnyModel:
 
 def _read_docs(model: AnyModel, docs: Sequence[Doc], is_train: bool) -> tuple[Forest, Backprop]:
     trees = forest_of([parse for doc in docs for parse in parses_with_trees(doc)])
-    return model.attrs["finder"].translate(make_bare(trees)), lambda gradient: []
+    return model.attrs["finder"].as_seen(Gold(trees)).trees, lambda gradient: []
 
 
 def make_heads_scorer() -> Callable[..., dict[str, Any]]:

@@ -18,12 +18,12 @@ import numpy as np
 from .arcs import ROOT, Arcs, arc_depths, percolate, subtree_sizes
 from .arrays import Bools, Groups, Ints, ranges
 from .forest import Forest
-from .labels import is_invisible, is_punctuation
+from .labels import STRAY_PUNCTUATION_TAG, is_invisible, is_punctuation
 
 
 class _Column(IntEnum):
     VISIBILITY = 0
-    """Whether the word is invisible, punctuation, or neither."""
+    """How much of a word it is, from an invisible token up."""
     TO_PHRASE_HEAD = 1
     """The distance to its governor by percolation, which keeps every phrase's head on top."""
     TO_GOVERNOR = 2
@@ -39,12 +39,10 @@ class _Column(IntEnum):
 
 TRAIT_COUNT = len(_Column)
 
-_INVISIBLE, _PUNCTUATION, _WORD = range(3)
+_INVISIBLE, _PUNCTUATION, _STRAY_SIGN, _STRAY_WORD, _WORD = range(5)
 _OUT_OF_REACH = 1 << 23  # The reducer carries traits as 32-bit floats.
 _WORDS_AT_ONCE = 50_000  # Long spans may overlap, and each word of each takes a row.
 _NOUN_TAGS = frozenset(["NN", "NNS", "NNP", "NNPS", "PRP", "$"])
-_STRAY_TAG = "NFP"
-"""Marks and markup, such as the `19` of `[19]`, which anchor no sooner than punctuation."""
 _LINK_TAGS = frozenset(["POS", "HYPH"])
 # Chinese, Japanese and Korean put a noun's modifiers before it, so the first noun is no guide.
 _HEAD_FINAL_SCRIPT = re.compile("[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
@@ -64,10 +62,7 @@ def anchor_traits(headed: Forest, arcs: Arcs | None) -> Ints:
     heads_noun_phrase = headed.is_head[leaves] & (headed.node_labels[shape.parent[leaves]] == "NP")
 
     traits = np.zeros((len(leaves), TRAIT_COUNT), np.intp)
-    traits[:, _Column.VISIBILITY] = np.minimum(
-        np.array(list(map(_visibility, headed.words)), np.intp)[word],
-        np.where(headed.where_label(_STRAY_TAG.__eq__)[leaves], _PUNCTUATION, _WORD),
-    )
+    traits[:, _Column.VISIBILITY] = _visibility(headed)
     traits[:, _Column.TO_PHRASE_HEAD] = _distances(percolated)
     traits[:, _Column.TO_GOVERNOR] = _distances(governor)
     traits[:, _Column.IS_NOUN] = (has_noun_tag | heads_noun_phrase) & ~is_head_final
@@ -139,8 +134,19 @@ def pick_anchor_among(traits: Ints, words: Ints) -> int:
     return int(words[pick_anchor(rows, 0, len(words))])
 
 
-def _visibility(word: str) -> int:
-    return _INVISIBLE if is_invisible(word) else _PUNCTUATION if is_punctuation(word) else _WORD
+def _visibility(headed: Forest) -> Ints:
+    leaves = headed.shape.leaves
+    kinds = [
+        _INVISIBLE if is_invisible(x) else _PUNCTUATION if is_punctuation(x) else _WORD
+        for x in headed.words
+    ]
+    visibility = np.array(kinds, np.intp)[headed.word[leaves]]
+    is_markup = headed.where_label(STRAY_PUNCTUATION_TAG.__eq__)[leaves]
+    is_mark = (is_markup | headed.column("is_stray")[leaves]) & (visibility == _WORD)
+    for mark in np.flatnonzero(is_mark).tolist():
+        sign = _PUNCTUATION if is_markup[mark] else _STRAY_SIGN
+        visibility[mark] = _STRAY_WORD if any(map(str.isalnum, headed.token_words[mark])) else sign
+    return visibility
 
 
 def _distances(governor: Ints) -> Ints:

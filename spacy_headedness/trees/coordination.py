@@ -31,6 +31,8 @@ class _Segment(NamedTuple):
 
     children: list[_Child]
     follows_conjunction: bool
+    is_set_off: bool
+    """Whether a comma stands between the conjunction and these children."""
 
 
 def conjuncts(bare: Forest, node: int) -> list[list[int]]:
@@ -49,7 +51,7 @@ def conjuncts(bare: Forest, node: int) -> list[list[int]]:
         children = _without_edge_marks(children)
         if children[1:] and (children[0].is_a("opening") or children[0].is_a("conjunction")):
             children = children[1:]
-    segments = _segments(children)
+    segments = _without_asides(_segments(children))
     if len(segments) < 2:
         return []
     items = [segment.children for segment in segments]
@@ -68,11 +70,15 @@ def _read_child(bare: Forest, node: int) -> _Child:
 
 
 def _read_children(bare: Forest, phrase: int) -> list[_Child]:
+    """Stray marks are left out, except that one stands in for a comma that is glued before it."""
     children = []
     for node in bare.shape.children(phrase):
         child = _read_child(bare, node)
-        inside = bare.shape.children(node) if child.is_a("wrapper") else []
-        children += [_read_child(bare, x) for x in inside] or [child]
+        if bare.is_stray is None or not bare.is_stray[node]:
+            inside = bare.shape.children(node) if child.is_a("wrapper") else []
+            children += [_read_child(bare, x) for x in inside] or [child]
+        elif stop := bare.glued.get(int(bare.word[node - 1]), ("", None))[1]:
+            children.append(_Child(node, stop, stop, is_leaf=True))
     return children
 
 
@@ -87,6 +93,8 @@ def _is_bare_list(bare: Forest, phrase: _Child, items: list[list[_Child]]) -> bo
         return all([child.label for child in item] == [phrase.label] for item in items)
     shape = bare.shape
     leaves = shape.leaves[shape.token_start[phrase.node] : shape.token_end[phrase.node]]
+    if bare.is_stray is not None:
+        leaves = leaves[~bare.is_stray[leaves]]
     words = (_read_child(bare, leaf) for leaf in leaves.tolist())
     is_plain = all(word.is_a("bare-noun") or word.is_mark for word in words)
     return len(items) > 2 and is_plain and phrase.label in _kind_of("NP")
@@ -105,15 +113,37 @@ def _segments(children: list[_Child]) -> list[_Segment]:
     def parts_items(child: _Child) -> bool:
         return any(map(child.is_a, ("conjunction", "separator", "closing")))
 
-    segments, follows_conjunction = [], False
+    segments, follows_conjunction, is_set_off = [], False, False
     for is_between, group in groupby(children, parts_items):
         run = list(group)
         if is_between:
             follows_conjunction |= any(child.is_a("conjunction") for child in run)
+            is_set_off = run[-1].is_a("separator")
         elif words := _without_edge_marks(run):
-            segments.append(_Segment(words, follows_conjunction))
+            segments.append(_Segment(words, follows_conjunction, is_set_off))
             follows_conjunction = False
     return segments
+
+
+def _without_asides(segments: list[_Segment]) -> list[_Segment]:
+    """Drop what stands between a conjunction and its item, as *later* in "Ann and, later, Bo"."""
+    kept = segments[:1]
+    for segment in segments[1:]:
+        if kept[1:] and kept[-1].follows_conjunction and not segment.follows_conjunction:
+            earlier, doubtful = kept[-2].children, kept[-1].children
+            is_alike = _are_alike(earlier, doubtful)
+            is_adverb = all(child.label in _kind_of("ADVP") for child in doubtful)
+            if (kept[-1].is_set_off or (is_adverb and not is_alike)) and (
+                _are_alike(earlier, segment.children) or not is_alike
+            ):
+                kept[-1] = kept[-1]._replace(children=segment.children)
+                continue
+        kept.append(segment)
+    return kept
+
+
+def _are_alike(first: list[_Child], second: list[_Child]) -> bool:
+    return any(x.label == y.label or y.label in _kind_of(x.label) for x in first for y in second)
 
 
 def _joined_items(

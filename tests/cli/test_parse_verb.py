@@ -98,7 +98,7 @@ def test_undecodable_bytes_cost_only_their_sentence(cli, save):
         (b"%PDF-1.7\n", [], "not plain text"),
         ("Owls hoot.", ["--model", "no/such"], "was not found"),
         ("Le chat dort.", ["--lang", "fr"], "--finder"),
-        ("猫睡觉。", ["--lang", "zh"], "is for the language 'en'"),
+        ("猫睡觉。", ["--lang", "zh"], "--model benepar_zh2. Cut the text into words"),
         ("Owls hoot.", ["--lang", "qq", "--finder", "collins"], "No tokenizer"),
     ],
     ids=["trees", "conllu", "json", "tags", "iob", "pdf", "model", "finder", "english", "lang"],

@@ -33,6 +33,20 @@ def chunks(tokens):
 
 
 @pytest.mark.parametrize(
+    ("words", "heads", "deps", "expected"),
+    [
+        ("Cut 40 %", [0, 2, 0], "ROOT nummod obj", ["40 %"]),
+        ("Pay $ 5", [0, 0, 1], "ROOT obj nummod", ["$ 5"]),
+        ("Press 5 +", [0, 0, 0], "ROOT obj obj", []),
+    ],
+)
+def test_a_sign_heads_a_chunk_if_it_has_a_number(en_ud, words, heads, deps, expected):
+    pos = ["VERB" if x.isalpha() else "NUM" if x.isdigit() else "SYM" for x in words.split()]
+    doc = Doc(en_ud.vocab, words.split(), pos=pos, heads=heads, deps=deps.split())
+    assert chunks(doc) == expected
+
+
+@pytest.mark.parametrize(
     ("tree", "expected"),
     [
         (MEAL, MEAL_CHUNKS),

@@ -52,6 +52,9 @@ def test_every_route_agrees(nlp, cli, save, pieces):
     assert without_comments(COPIES["docbin"](doc)._.conllu) == wanted
     converted = cli("convert", save(trees, "trees.mrg")).out
     assert without_comments(converted) == wanted.replace("SpaceAfter=No", "_")
+    deps = save(converted, "trees.conllu")
+    scores = json.loads(cli("evaluate", save(trees, "trees.mrg"), "--deps", deps, "--json").out)
+    assert scores["dep_las"] == 1
 
 
 @given(st.lists(st.sampled_from(["-LRB", "-RSB", "LRB-", "-", "(", ")", "\\", "/", "*", "a"])))
@@ -150,6 +153,19 @@ def test_a_doc_keeps_the_boundaries_it_has_and_gets_the_rest(nlp):
     assert [x.text for x in nlp(doc).sents] == ["Go. We", "go.", "They stay."]
     joined = Doc.from_docs([nlp.make_doc("We go. They stay"), nlp.make_doc("It rains. Run!")])
     assert len(nlp(joined)._.headed_trees) == 4
+
+
+@pytest.mark.parametrize("sets_dependencies", [False, True])
+def test_tags_and_relations_come_from_the_same_pipe(sets_dependencies):
+    nlp = text_pipeline()
+    nlp.get_pipe("constituent_heads").set_dependencies = sets_dependencies
+    theirs = [("VBZ", "VERB", "ROOT"), ("NNS", "NOUN", "dobj")]
+    tags, pos, deps = map(list, zip(*theirs, strict=True))
+    morphs = ["Tense=Pres", "Number=Plur"]
+    doc = Doc(nlp.vocab, ["We", "left"], tags=tags, pos=pos, morphs=morphs, deps=deps, heads=[0, 0])
+    ours = [("PRP", "PRON", "nsubj"), ("VBD", "VERB", "ROOT")]
+    assert [(x.tag_, x.pos_, x.dep_) for x in nlp(doc)] == (ours if sets_dependencies else theirs)
+    assert "\tVBD\tTense=Past|" in doc._.conllu
 
 
 def test_pos_and_features_follow_a_changed_tag(nlp):

@@ -34,6 +34,11 @@ def anchor_of(nlp, tree, words):
     [
         (SWARM, "a swarm of bees from Kent", "swarm"),
         (SWARM, "saw a swarm", "saw"),
+        ("(X (NFP-META <) (NFP-META div) (NFP-META >))", "< div >", "div"),
+        ("(S (NFP-META ADA) (NFP-META :) (NP (PRP I)) (VP (VBD won)))", "ADA :", "ADA"),
+        ("(S (NFP-META ADA) (NFP-META :) (INTJ (UH Hi)))", "ADA : Hi", "Hi"),
+        ("(S (VP (VB Go)) (. !) (ADD-META @bo) (SYM-META ☀))", "! @bo ☀", "@bo"),
+        ("(S (VP (VB Go)) (SYM-META ☀) (. !))", "☀ !", "☀"),
         ("(NP (DT the) (NN city) (NN park) (NN gate))", "city park", "park"),
         ("(NP (NN sea) (HYPH -) (NN sickness) (NNS pills))", "sea - sickness", "sickness"),
         ("(NP (DT the) (JJ big) (JJ red) (NN gate))", "big red", "red"),

@@ -6,6 +6,7 @@ from spacy_headedness.trees.brackets import read_brackets
 from spacy_headedness.trees.coordination import conjuncts
 
 ANN, BO, CY = "(NP (NNP Ann))", "(NP (NNP Bo))", "(NP (NNP Cy))"
+CITED = "(NFP-META [) (CD-META 1) (NFP-META ,) (CD-META 2) (NFP-META ])"
 WE_LEFT, IT_FELL = "(S (NP (PRP we)) (VP (VBD left)))", "(S (NP (PRP it)) (VP (VBD fell)))"
 
 
@@ -27,6 +28,18 @@ def items(text):
         (f"(NP {ANN} (CONJP (RB as) (RB well) (IN as)) {BO})", "Ann|Bo"),
         (f"(NP (`` ``) {ANN} ('' '') (CC and) (`` ``) {BO} ('' ''))", "Ann|Bo"),
         ("(NP (NNP Ann) (NFP 19) (CC and) (NFP b) (NNP Bo))", "Ann|Bo"),
+        (f"(NP {ANN} (CC and) (, ,) (ADVP (RB later)) (, ,) {BO})", "Ann|Bo"),
+        (f"(NP {ANN} (CC and) (ADVP (RB then)) (, ,) {BO} (CC and) {CY})", "Ann|Bo|Cy"),
+        (f"(NP {ANN} (CC and) (, ,) (NP (JJ last) (NN year)) (, ,) {BO})", "Ann|Bo"),
+        (f"(NP {ANN} (CC or) (, ,) (RB sadly) (, ,) (PP (IN in) (NN time)) (, ,) {BO})", "Ann|Bo"),
+        (f"(S {WE_LEFT} (CC but) (, ,) (ADVP (RB alas)) (, ,) {IT_FELL})", "we left|it fell"),
+        ("(UCP (JJ tall) (CC and) (, ,) (RB alas) (, ,) (PP (IN in) (NN love)))", "tall|in love"),
+        (f"(NP {ANN} (CC and) (, ,) {BO} (, ,) (SBAR (WP who) (VBD left)))", "Ann|Bo"),
+        ("(ADVP (RB now) (CC and) (RB later) (, ,) (RB perhaps))", "now|later"),
+        (f"(NP (NNS figs) {CITED} (, ,) (NNS yams) {CITED} (CC and) (NN tea))", "figs|yams|tea"),
+        (f"(NP (NNS figs) {CITED} (, ,) (NNS yams) {CITED} (, ,) (NN tea))", "figs|yams|tea"),
+        (f"(NP (JJ ripe) {CITED} (NNS figs) (CC and) (NN tea))", "ripe [ 1 , 2 ] figs|tea"),
+        ("(NP (NNS figs,[1) (NFP-META ]) (NNS yams) (CC and) (NN tea))", "figs,[1|yams|tea"),
         ("(NP (NNP Ann) (CC and) (NNP Bo) (POS 's))", "Ann|Bo"),
         (f"(NP {ANN} (, ,) {BO} (, ,) (ADVP (FW etc.)))", "Ann|Bo"),
         (f"(NP (NP {ANN} (CC and) {BO}) (CC or) {CY})", "Ann and Bo|Cy"),

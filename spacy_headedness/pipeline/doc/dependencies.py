@@ -16,6 +16,7 @@ from ...schemes.enhanced import enhanced_arcs
 from ...trees.arcs import UNKNOWN_RELATION
 from .index import DocTrees
 from .records import Parse
+from .tags import features_under, set_tag
 
 
 def dependencies_by_token(trees: DocTrees) -> list[Dependency]:
@@ -62,7 +63,7 @@ def write_doc_conllu(trees: DocTrees) -> str:
     trees.require_heads(0, len(trees.tokens))
     tokens = list(map(trees.doc.__getitem__, trees.tokens))
     lemmas = [valid_form(" ".join(token.lemma_.split())) for token in tokens]
-    features = [_in_ud_order(str(token.morph)) for token in tokens]
+    features = list(map(_in_ud_order, map(features_under, tokens, trees.bare.token_tags)))
     return "".join(conllu_by_tree(trees.annotated, lemmas=lemmas, features=features))
 
 
@@ -84,6 +85,9 @@ def write_to_tokens(trees: DocTrees) -> None:
     A scheme's tags replace the Doc's. Those that follow from `tag_` alone only fill gaps.
     """
     doc = trees.doc
+    if doc.has_annotation("DEP"):  # The parser has left the tags that went with those relations.
+        for token, tag in zip(trees.tokens, trees.bare.token_tags.tolist(), strict=True):
+            set_tag(doc[token], tag)
     rows = [
         ((governor - token) % 2**64, doc.vocab.strings.add(relation))
         for token, (governor, relation) in enumerate(dependencies_by_token(trees))

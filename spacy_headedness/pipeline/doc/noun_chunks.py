@@ -24,6 +24,7 @@ _Iterator = Callable[[Doc | Span], _Chunks]
 _OWN_OBJECTS = {"en": "pobj", "de": "oa"}
 """A relation that marks what spaCy's function expects. In other languages, it expects UD."""
 _PERCOLATED_MARK = "#"
+_NUMBER = "nummod"
 
 
 def install_noun_chunks(vocab: Vocab, scheme: Scheme | None, relations: tuple[str, ...]) -> None:
@@ -77,9 +78,9 @@ class _NounChunks:
 def _chunks(rules: Rules, tokens: Doc | Span) -> _Chunks:
     found: list[tuple[int, int]] = []
     for token in tokens:
+        pos = "NOUN" if _is_amount(token) else token.pos_
         is_head = any(
-            token.pos_ in tags and token.dep_.lower() in relations
-            for tags, relations in rules.chunk
+            pos in tags and token.dep_.lower() in relations for tags, relations in rules.chunk
         )
         if is_head and not (found and token.i < found[-1][1]):
             start, end = _extent(rules, token)
@@ -91,6 +92,11 @@ def _chunks(rules: Rules, tokens: Doc | Span) -> _Chunks:
     return ((start, end, label) for start, end in found)
 
 
+def _is_amount(token: Token) -> bool:
+    """Whether the token is a sign that is read as a noun, as in *40%* and *$5*."""
+    return token.pos_ == "SYM" and any(child.dep_ == _NUMBER for child in token.children)
+
+
 def _extent(rules: Rules, noun: Token) -> tuple[int, int]:
     """Take the modifiers next to the noun, and stop at a preposition, a copula or the like."""
     start = last = noun.i
@@ -100,7 +106,7 @@ def _extent(rules: Rules, noun: Token) -> tuple[int, int]:
         elif not (child.is_punct or child.is_space):
             break
     for child in noun.rights:
-        if child.dep_ in rules.chunk_right:
+        if child.dep_ in rules.chunk_right or (child.dep_ == _NUMBER and _is_amount(noun)):
             last = child.i
         elif not (child.is_punct or child.is_space):
             break

@@ -1,16 +1,23 @@
-"""The Doc's own tags, for parsers that predict none or write a placeholder such as `(_ cat)`."""
+"""How tags pass between a Doc's tokens and its trees.
+
+The tokens' tags fill in for a parser that predicts none, or writes a placeholder such as `(_ cat)`.
+"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
-from spacy.tokens import Token
+from spacy.tokens import MorphAnalysis, Token
 
+from ...data import DATA
 from ...errors import HeadednessError
+from ...formats.upos import WordKind, universal_tag
 from ...trees.arrays import Groups, intern
 from ...trees.bare import has_words
 from ...trees.forest import Forest
 from ...trees.labels import PLACEHOLDER_TAGS, escape
+from ...trees.table_files import table_rows
 
 # Treebanks have these too, for a word or two. They are placeholders where a tree has no other.
 _IF_ALONE = frozenset(["XX", "X", "-", "TAG", "POS"])
@@ -26,6 +33,31 @@ def given_tag(token: Token) -> str:
             "disable_tagger off."
         )
     return token.tag_
+
+
+def set_tag(token: Token, tag: str) -> None:
+    """Set `tag_`, and renew the `pos_` and features that an earlier pipe drew from another tag."""
+    if token.pos and (old := token.tag_) != tag:
+        word = token.lower_
+        before, after = (universal_tag(WordKind(x, word), "") for x in (old, tag))
+        if before != after:  # Otherwise the earlier pipe knows more, as that "is" is an AUX.
+            token.pos_ = after
+    if token.has_morph() and token.tag_ != tag:
+        token.morph = MorphAnalysis(token.vocab, features_under(token, tag))
+    token.tag_ = tag
+
+
+def features_under(token: Token, tag: str) -> str:
+    """The token's features, or those of this tag if the token's go with another."""
+    if token.has_morph() and token.tag_ not in (tag, ""):
+        return _features_of_tags().get(tag, "")
+    return str(token.morph)
+
+
+@cache
+def _features_of_tags() -> dict[str, str]:
+    path = DATA / "features.txt"
+    return {tag: features for _, (tag, features) in table_rows(path.read_text("utf-8"), str(path))}
 
 
 def without_placeholders(tags: list[str]) -> list[str]:
