@@ -44,7 +44,7 @@ def read_document(path):
 def pipeline(model):
     nlp = spacy.blank("en")
     nlp.add_pipe("constituency_parser", config={"model": model})
-    nlp.add_pipe("constituent_heads")
+    nlp.add_pipe("constituent_heads", config={"set_dependencies": True})
     return nlp
 
 
@@ -77,11 +77,11 @@ def behind(pattern, *marks):
     return insert
 
 
-def around(*pairs):
+def around(*pairs, further_words=(0, 0, 1, 2)):
     def insert(text, pick):
         words = list(re.finditer(r"(?<!\S)[A-Za-z]+(?![\w'’-])", text))
         first = pick(range(len(words)))
-        last, (opening, closing) = min(first + pick([0, 0, 1, 2]), len(words) - 1), pick(pairs)
+        last, (opening, closing) = min(first + pick(further_words), len(words) - 1), pick(pairs)
         return [(words[first].start(), opening), (words[last].end(), closing)]
 
     return insert
@@ -95,7 +95,9 @@ KINDS = {
     "citation after a word": behind(WORD, "[19]", "[1,2]", "[^3]"),
     "footnote": after("¹", "²³", "*", "†"),
     "link": around(("[", f"]({LINK})"), ("[", "](docs/owls.md)"), ("[", "][owls]")),
-    "Markdown": around(("**", "**"), ("*", "*"), ("_", "_"), ("`", "`"), ("~~", "~~")),
+    "Markdown": around(("**", "**"), ("*", "*"), ("_", "_"), ("~~", "~~")),
+    # Several words between backticks are code, and are meant to become a noun phrase.
+    "one word of code": around(("`", "`"), further_words=[0]),
     "HTML": around(("<b>", "</b>"), ("<em>", "</em>"), (f'<a href="{LINK}">', "</a>")),
     "address": after(f" {LINK}", " https://t.co/x7Kq2", " ada@example.org", f" ({LINK})"),
     "handle or retweet": before("RT @ada_l: ", "@ada_l ", "@ada @ben22 ", ".@ada "),
@@ -135,10 +137,13 @@ def with_accent(text, pick):
     return unicodedata.normalize("NFC", decomposed), (decomposed, origin)
 
 
-def stray_marks(nlp, documents, count):
+def plain_sentences(documents, count):
     texts = [x.text for document in documents for x in document if is_clean(x.text)]
-    chance = random.Random(0)
-    texts = chance.sample(texts, min(count, len(texts)))
+    return random.Random(0).sample(texts, min(count, len(texts)))
+
+
+def stray_marks(nlp, documents, count):
+    texts, chance = plain_sentences(documents, count), random.Random(0)
     cases = {
         kind: [(x, with_marks(x, found)) for x in texts if (found := insert(x, chance.choice))]
         for kind, insert in KINDS.items()
@@ -153,6 +158,62 @@ def stray_marks(nlp, documents, count):
             for doc, (text, (_, origin)) in zip(docs, pairs, strict=True)
         ]
         print(f"{kind}: {sum(same) / len(same):.1%} of {len(same)} sentences keep every arc")
+
+
+# The other side: what looks like a mark takes the place of a word that the sentence needs.
+
+
+def nouns(doc):
+    """Subjects, objects and the objects of prepositions, alone and with the words before them."""
+    for token in doc:
+        if token.tag_.startswith("NN") and token.dep_ in NEEDED and token.is_alpha:
+            if token.dep_ in ("obl", "nmod") and "case" not in {x.dep_ for x in token.lefts}:
+                continue
+            end = max([token.i, *(x.i for x in token.rights if x.dep_ == "flat")]) + 1
+            for parts in (["compound"], ["compound", "amod", "det", "nummod", "nmod:poss"]):
+                starts = (x.left_edge.i for x in token.lefts if x.dep_ in parts)
+                yield token, doc[min(starts, default=token.i) : end]
+
+
+def numbers(doc):
+    for token in doc[1:]:
+        if token.tag_ == "CD" and token.dep_ in NEEDED and token.nbor(-1).dep_ == "case":
+            yield token, doc[token.i : token.i + 1]
+
+
+NEEDED = ("nsubj", "nsubj:pass", "obj", "iobj", "obl", "nmod")
+IN_PLACE_OF = {
+    "handle": (nouns, ["@ada_l", "@NASA", "@united", "@Ben22", "@owls@birds.example"]),
+    "hashtag": (nouns, ["#owls", "#OwlWatch", "#Paris2024"]),
+    "address": (nouns, [LINK, "www.example.org", "ada@example.org", "https://t.co/x7Kq2"]),
+    "inline code": (
+        nouns,
+        ["`git status`", "`make -j 4 all`", "`f(x, y=2)`", "`--dry-run`", "`import os as o`"],
+    ),
+    "time": (numbers, ["10:15:00", "09:30", "0:42", "23:59:59.5", "00:01:30"]),
+}
+
+
+def role_of(doc, start, end):
+    """The arcs that lead out of these characters, except for those of punctuation."""
+    inside = [x for x in doc if start <= x.idx < end]
+    return [(x.dep_, x.head.idx) for x in inside if x.head not in inside and x.dep_ != "punct"]
+
+
+def needed_words(nlp, documents, count):
+    """One in five sentences loses its stop, as in a post, so that some end in the mark."""
+    chance, docs = random.Random(0), list(nlp.pipe(plain_sentences(documents, 5 * count)))
+    for kind, (places_in, marks) in IN_PLACE_OF.items():
+        cases = [(*place, mark) for doc in docs for place in places_in(doc) for mark in marks]
+        kept = []
+        for word, span, mark in chance.sample(cases, min(count, len(cases))):
+            text, start = word.doc.text, span.start_char
+            rest = text[span.end_char : -1 if chance.random() < 0.2 else None]
+            governor = word.head.idx + (len(mark) - len(span.text)) * (word.head.i > word.i)
+            found = role_of(nlp(text[:start] + mark + rest), start, start + len(mark))
+            kept.append(found == [(word.dep_, governor)])
+        if kept:
+            print(f"{kind}: {sum(kept) / len(kept):.1%} of {len(kept)} keep the role of the word")
 
 
 def unpunctuated(document):
@@ -217,12 +278,14 @@ def main():
     options.add_argument("files", nargs="+")
     options.add_argument("--model", default="en_mini")
     options.add_argument("--sentences", type=int, default=300, help="For each kind of mark.")
-    options.add_argument("--only", choices=["marks", "run-on", "clean"])
+    options.add_argument("--only", choices=["marks", "words", "run-on", "clean"])
     given = options.parse_args()
     nlp, documents = pipeline(given.model), list(map(read_document, given.files))
     nlp("Load the models.")
     if given.only in (None, "marks"):
         stray_marks(nlp, documents, given.sentences)
+    if given.only in (None, "words"):
+        needed_words(nlp, documents, given.sentences)
     if given.only in (None, "run-on"):
         run_on(nlp, documents)
     if given.only in (None, "clean"):

@@ -2,7 +2,8 @@
 
 import re
 
-from .stops import ABBREVIATIONS, EMOJI, UNFINISHED, opens_sentence
+from .stops import ABBREVIATIONS, EMOJI, STOPS, UNFINISHED, opens_sentence
+from .stray_marks import compile_defined
 
 CONTEXT = 400
 """How many characters on each side of a break can bear on it."""
@@ -16,25 +17,29 @@ _ITEM = re.compile(rf"(?:[-*+–—·]|{_NUMBER})\s+\S|{EMOJI} +\w|{_BULLET}")
 _FIRST_ITEM = re.compile(rf"[*+]|{_BULLET}|{EMOJI}|\(?[1a][.)]")
 # A heading, a row of a table, a rule such as "-----", a fence of code, or a link's definition.
 _STANDS_ALONE = re.compile(
-    r"#{1,6}\s.*|\|.*\||==+.*==+|= .* =|([-=*_~`#])(?: ?\1){2,}|```\w+|>|\[[^\]]+\]: \S+"
+    r"#{1,6}\s.*|\|.*\||==+.*==+|= .* =|([-=*_~`#])(?: ?\1){2,}|```\w+|\[[^\]]+\]: \S+"
 )
-_TIME = r"\d{1,2}(?::\d\d){1,2}(?:[.,]\d{3})?"
 # Subtitles put a time between two lines wherever the screen is full.
-_CUE = re.compile(rf"(?:\d{{1,5}}\r?\n(?=.*-->))?{_TIME}(?: *--> *{_TIME}.*)? *\r?$", re.MULTILINE)
-_NAME = r"[A-Z][\w .'-]{0,30}"
-_NEW_VOICE = re.compile(
-    rf"RT:? @|\.?@\w+:? +[A-Z@]|>>|[A-Z][A-Z .'-]+\d*: "
-    rf"|[\[(]?(?:[\d/.]{{6,10}},? )?{_TIME}(?:\s?[AaPp][Mm])?(?:[\])]| -)? (?:{_NAME}: |<\S+> )"
-    rf"|{_NAME} [\[(]{_TIME}[\])]"
+_CUE = compile_defined(r"(?m)(?:\S{1,80}\r?\n(?=\d.*-->))?{time}(?: *--> *{time}.*)? *\r?$")
+_NEW_VOICE = compile_defined(
+    r"RT:? @|\.?@\w+:? +[A-Z@]|[A-Z][A-Z .'-]+\d*: |{date}[ T]{time}"
+    r"|[\[(]?{stamp}(?:[\])]| [-–|])? (?:{speaker}: |<\S+> )"
+    r"|{speaker}(?: [\[(]{stamp}[\])]|  +{stamp}\r?\n)"
 )
+_QUOTED = re.compile(r"^[^\S\n]*>(?: ?>)*(?![=\d])", re.MULTILINE)
+_AMOUNT = re.compile(r"(?:\d[\d.,/–-]*|\d?[¼-¾⅐-⅞])[a-z]{0,3} +\S")
 _SIGN_OF_POST = re.compile(rf"(?<![^\s.])[@#][^\W\d]|://t\.co/|{EMOJI}")
 _END_OF_POST = re.compile(rf"(?:\s#[^\W\d]\w*|://t\.co/\w+|{EMOJI})$")
 _FIELD = re.compile(r"[A-Z][\w-]*(?: [\w-]+)?: ")
-_STOP = re.compile(r"[.!?…]")
-_STOPPED = re.compile(r"[.!?…:][\"'”’)\]]*$")
+_STOP = re.compile(rf"[{STOPS}][\"'”’)\]]*(?:$|\s+[^a-z])")
+_STOPPED = re.compile(rf"[{STOPS}:][\"'”’)\]]*$")
 _CHINESE = re.compile("[\u3400-\u9fff]")
 _SHORT_LINE = 0.6
 """A line is short if it and the next word fill less than this share of the widest near it."""
+_NARROWEST_PAGE = 30
+"""Nobody wraps prose at fewer characters."""
+_LONGEST_ITEM = 3
+"""The most words in the items of a list that shows neither bullets nor capitals."""
 
 
 def line_ends_sentence(text: str, start: int, end: int) -> bool:
@@ -46,13 +51,17 @@ def line_ends_sentence(text: str, start: int, end: int) -> bool:
     if _NEW_VOICE.match(text, end, end + CONTEXT) and not _CUE.match(text, line_start):
         return True
     if _CUE.match(text, end) or _CUE.match(text, line_start):
-        return text.endswith("WEBVTT", 0, start)
+        return False
     if len(LINE_BREAK.findall(text, start, end)) > 1 or "\u2029" in text[start:end]:
         return True
-    above = _lines(text[max(start - CONTEXT, 0) : start], paragraph=-1)
-    below = _lines(text[end : end + CONTEXT], paragraph=0)
+    before, after = text[max(start - CONTEXT, 0) : start], text[end : end + CONTEXT]
+    above, below = _lines(before, paragraph=-1), _lines(after, paragraph=0)
     line, following = above[-1], below[0]
-    if any(_STANDS_ALONE.fullmatch(x) for x in (line, following)):
+    if not line or not following or any(_STANDS_ALONE.fullmatch(x) for x in (line, following)):
+        return True
+    depth, next_depth = _depth_of_quote(before.rpartition("\n")[2]), _depth_of_quote(after)
+    # Mail programs leave the marks off a line that they wrap, or off part of it.
+    if next_depth > depth or (next_depth < depth and following[0].isupper() and not _goes_on(line)):
         return True
     # A web address cannot be wrapped, and may stick out.
     width = max((len(x) for x in above + below if "://" not in x), default=0)
@@ -63,15 +72,13 @@ def line_ends_sentence(text: str, start: int, end: int) -> bool:
         return True
     if _FIELD.match(line) and _FIELD.match(following):
         return True
-    if following[0] == ">" != line[0]:
-        return True
     if _goes_on(line):
         return False
     if _END_OF_POST.search(line) or _are_posts(above[-3:] + below[:3]):
         return True
     if _CHINESE.match(following):
         return len(line) < _SHORT_LINE * width
-    if _is_plain_list(above[-3:] + below[:3]):
+    if _is_plain_list(above[-3:] + below[:3]) or _are_amounts(line, following, fill):
         return True
     if opens_sentence(following, 0):
         may_be_name = len(words) > 1 and words[1].istitle()  # Such as "The Times".
@@ -84,8 +91,13 @@ def line_ends_sentence(text: str, start: int, end: int) -> bool:
 
 
 def _lines(text: str, paragraph: int) -> list[str]:
-    nearest = _BLANK_LINE.split(LINE_BREAK.sub("\n", text))[paragraph]
+    """The lines of the first or the last paragraph, without the marks that quote them."""
+    nearest = _BLANK_LINE.split(_QUOTED.sub("", LINE_BREAK.sub("\n", text)))[paragraph]
     return [line.strip() for line in nearest.split("\n")]
+
+
+def _depth_of_quote(line: str) -> int:
+    return marks[0].count(">") if (marks := _QUOTED.match(line)) else 0
 
 
 def _is_item(above: list[str], below: list[str], follows_short_line: bool) -> bool:
@@ -99,9 +111,21 @@ def _is_item(above: list[str], below: list[str], follows_short_line: bool) -> bo
 
 
 def _is_plain_list(lines: list[str]) -> bool:
-    """Titles or short sentences, one a line: each has a capital, and none has a stop."""
+    """Whether these are titles, ingredients or single terms, one a line and without stops."""
     lines = [line for line in lines if line]
-    return len(lines) > 2 and all(x[0].isupper() and not _STOP.search(x) for x in lines)
+    if len(lines) < 3 or any(map(_STOP.search, lines)):
+        return False
+    return (
+        all(line[0].isupper() or line[0].isnumeric() for line in lines)
+        or 2 * sum(bool(_AMOUNT.match(line)) for line in lines) >= len(lines)
+        or all(len(line.split()) <= _LONGEST_ITEM and not _goes_on(line) for line in lines)
+    )
+
+
+def _are_amounts(line: str, following: str, fill: float) -> bool:
+    """Whether two lines are like "2 eggs", and are not prose that was wrapped before numbers."""
+    are_amounts = all(_AMOUNT.match(x) for x in (line, following)) and not _STOP.search(line)
+    return are_amounts and (fill < 1 or len(line) < _NARROWEST_PAGE)
 
 
 def _are_posts(lines: list[str]) -> bool:

@@ -9,11 +9,12 @@ tree:       (S (ADD-META RT) (ADD-META @ada) (NFP-META :) (NP (NNS Owls))
 import html
 import re
 import unicodedata
-from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator, Sequence
 
 from ..parsing.charts import UNKNOWN_TAG, Chart
 from ..trees.labels import STRAY_PUNCTUATION_TAG, is_invisible
+from .doubtful_marks import needless_marks
 from .line_breaks import LINE_BREAK
 from .sentences import Sentence
 from .stray_marks import HOLE, StrayMark, marks_in_sentence, mask
@@ -24,14 +25,14 @@ _ENTITY = re.compile(r"&#?\w{2,8};")
 _PADDING = "\u2060"
 """Fills up the place of an entity. Unlike a hole, it parts no words."""
 _NO_TOKEN = -1
+_CLOSERS = frozenset("\"'”’»)]")
 _ONLY_MARKS = "X"
 """The label of a sentence without a word of its own, such as a row of badges."""
 # The rest of a longer word tells the parser nothing, and could fill its encoder.
 _LONGEST_WORD = 100
 _WRAPPED_AT_HYPHEN = re.compile(r"(?<=\w)-[ \t]*\r?\n\s*(?=\w)(?!(?:and|or|to)\b)")
-
-_TAKES_SUBJECT = ("VBZ", "VBD", "MD")
-_ENDS_NOUN_PHRASE = ("NN", "PRP", "CD", "JJ", "-RRB-")
+_NOUN_PHRASE, _PART_OF_NOUN_PHRASE = "NP", "NML"
+"""The labels over the tokens of a word that has several, such as a piece of code."""
 
 
 class OwnWords:
@@ -43,43 +44,31 @@ class OwnWords:
         start, end = sentence.extent
         self._text = sentence.text[start:end]
         self._tokens = [(first - start, last - start) for first, last in sentence.tokens]
-        self._marks = marks_in_sentence(self._text) if marks is None else marks
+        self._marks = marks_in_sentence(sentence.text, start, end) if marks is None else marks
         self.words: list[str] = []
         self.spaces: list[bool] = []
         """Whether a space follows each word."""
         self.token_of: list[int] = []
-        """The token that each word is part of."""
-        self._read([mark for mark in self._marks if not mark.word_after])
+        """The token that each word is part of, or the first of those that it stands in for."""
+        self._starts: list[int] = []
+        self._read()
 
     def without_needless_marks(self, chart: Chart) -> "OwnWords | None":
-        """Take out the doubtful marks that the tree has no use for. None if there are none."""
-        doubtful = [mark for mark in self._marks if mark.word_after]
-        if not doubtful:
+        """The same sentence less the doubtful marks that its chart does not need, if it has any."""
+        places = {
+            mark: (bisect_left(self._starts, mark.start), bisect_left(self._starts, mark.end))
+            for mark in sorted(self._marks)
+            if mark.is_doubtful
+        }
+        if not (needless := needless_marks(places, self.words, chart)):
             return None
-        starts = [-1 if token == _NO_TOKEN else self._tokens[token][0] for token in self.token_of]
-        # Marks in a row stand or fall together, as the handles that open a reply do.
-        runs: list[tuple[int, int, list[StrayMark]]] = []
-        for mark in sorted(doubtful):
-            first, end = bisect_left(starts, mark.start), bisect_left(starts, mark.end)
-            if runs and runs[-1][1] >= first:
-                first, _, earlier = runs.pop()
-                runs.append((first, end, [*earlier, mark]))
-            else:
-                runs.append((first, end, [mark]))
-        needless, last_needed = set(), -2
-        for first, end, marks in runs:
-            needless.update(marks)
-            before = chart.tags[first - 1] if first else ""
-            if before.startswith(marks[0].word_after) or (
-                before == "," and last_needed == first - 1
-            ):
-                needless.discard(marks[0])
-                last_needed = end
-            elif _is_subject(chart, first, end):
-                needless.discard(marks[-1])
-        settled = [x._replace(word_after=()) if x in needless else x for x in self._marks]
-        fewer = OwnWords(self.sentence, self.lang, settled) if needless else None
-        return fewer if fewer and fewer.words else None
+        marks = [StrayMark(*x[:3]) if x in needless else x for x in self._marks]
+        fewer = OwnWords(self.sentence, self.lang, marks)
+        return fewer if fewer.words else None
+
+    def cut(self, words: Iterable[int]) -> list["OwnWords"]:
+        """Make a sentence begin at each of these words."""
+        return [OwnWords(x, self.lang) for x in self.sentence.cut(map(self._token_starting, words))]
 
     def over_tokens(self, chart: Chart) -> Chart:
         """Turn a chart of the own words into one with a leaf for each token.
@@ -98,9 +87,19 @@ class OwnWords:
             if token != _NO_TOKEN:
                 rival = word_of.get(token, word)
                 word_of[token] = max(rival, word, key=lambda i: _weight(self.words[i]))
-        return chart.onto({word: token for token, word in word_of.items()}, tags)
+        chart = chart.onto({word: token for token, word in word_of.items()}, tags)
+        for mark in self._marks:
+            if mark.stand_in:
+                first, *others = self._tokens_in(mark)
+                if others := [token for token in others if token not in word_of]:
+                    chart = _widened(chart, first, others)
+        return chart
 
-    def token_starting(self, word: int) -> int:
+    def _tokens_in(self, mark: StrayMark) -> range:
+        first = bisect_right(self._tokens, mark.start, key=lambda token: token[1])
+        return range(first, max(bisect_left(self._tokens, (mark.end,)), first + 1))
+
+    def _token_starting(self, word: int) -> int:
         """The first token of a sentence that begins with this word.
 
         It takes the marks that open its line or cling to it, and leaves those before them.
@@ -115,12 +114,19 @@ class OwnWords:
             opening_lines, default=max((token for token, gap in gaps.items() if gap), default=own)
         )
 
-    def _read(self, marks: Sequence[StrayMark]) -> None:
-        marks = [x for x in marks if not _ENTITY.fullmatch(self._text, x.start, x.end)]
-        text = _ENTITY.sub(_character_of, mask(self._text, marks, HOLE))
+    def _read(self) -> None:
+        unread = [
+            StrayMark(*x[:3])
+            for x in self._marks
+            if (x.stand_in or not x.is_word) and not _ENTITY.fullmatch(self._text, x.start, x.end)
+        ]
+        text = _ENTITY.sub(_character_of, mask(self._text, unread, HOLE))
         wraps = {found.start() + 1 for found in _WRAPPED_AT_HYPHEN.finditer(text)}
+        stand_ins = [
+            (self._tokens_in(x)[0], x.start, x.end, [x.stand_in]) for x in self._marks if x.stand_in
+        ]
         done = 0
-        for token, start, end, words in self._stretches(text):
+        for token, start, end, words in sorted([*self._stretches(text), *stand_ins]):
             if end in wraps and len(words[-1]) > 1:
                 words[-1:] = [words[-1][:-1], "-"]
             if self.words and done < start and done not in wraps:
@@ -130,9 +136,23 @@ class OwnWords:
                 self.words.append(word[:_LONGEST_WORD])
                 self.spaces.append(False)
                 self.token_of.append(token)
+                self._starts.append(start)
             done = end
         if self.token_of[-1:] == [_NO_TOKEN]:
-            self.words, self.spaces, self.token_of = [], [], []
+            self.words, self.spaces, self.token_of, self._starts = [], [], [], []
+        self._part_last_stop()
+
+    def _part_last_stop(self) -> None:
+        """spaCy leaves the stop on "D." and "etc.", and the parser would take both for a stop."""
+        for last in reversed(range(len(self.words))):
+            word = self.words[last]
+            if word[-1] == "." and word[-2:-1].isalpha():
+                self.words[last : last + 1] = word[:-1], "."
+                self.spaces.insert(last, False)
+                self.token_of.insert(last, self.token_of[last])
+                self._starts.insert(last, self._starts[last])
+            if word not in _CLOSERS:
+                return
 
     def _stretches(self, text: str) -> Iterator[tuple[int, int, int, list[str]]]:
         """Each part of a token that no mark covers: its token, its extent and its words."""
@@ -156,7 +176,7 @@ class OwnWords:
     def _tags_of_marks(self) -> list[str]:
         """For each token, the tag that it gets if it is no word."""
         tag_at = [UNKNOWN_TAG] * (len(self._text) + 1)
-        for start, end, tag, _ in reversed(self._marks):
+        for start, end, tag, *_ in reversed(self._marks):
             tag_at[start:end] = [tag] * (end - start)
         tags = []
         for start, end in self._tokens:
@@ -170,16 +190,17 @@ def _character_of(entity: re.Match[str]) -> str:
     return html.unescape(entity[0]).ljust(len(entity[0]), _PADDING)
 
 
-def _is_subject(chart: Chart, first: int, end: int) -> bool:
-    """Whether these words are a noun phrase that the next word needs, as in "@ada won"."""
-    following = chart.tags[end] if end < len(chart.tags) else ""
-    if following == "POS" or (following == "CC" and not first):
-        return True
-    if following not in _TAKES_SUBJECT or (
-        first and chart.tags[first - 1].startswith(_ENDS_NOUN_PHRASE)
-    ):
-        return False
-    return any(start >= first and (stop, x) == (end, "NP") for start, stop, x in chart.phrases)
+def _widened(chart: Chart, first: int, others: list[int]) -> Chart:
+    """Let further tokens share the tag of the first, and the phrases that end with it."""
+    end, tags = others[-1] + 1, list(chart.tags)
+    for token in others:
+        tags[token] = tags[first]
+    phrases = [(a, max(b, end) if a <= first < b else b, x) for a, b, x in chart.phrases]
+    *_, lowest = [(0, 0, ""), *(x for x in phrases if x[0] <= first < x[1])]
+    if lowest != (first, end, _NOUN_PHRASE):
+        label = _PART_OF_NOUN_PHRASE if lowest[2] == _NOUN_PHRASE else _NOUN_PHRASE
+        phrases = sorted([*phrases, (first, end, label)], key=lambda x: (x[0], -x[1]))
+    return chart._replace(phrases=phrases, tags=tags, strays=sorted({*chart.strays} - {*others}))
 
 
 def _weight(word: str) -> int:

@@ -14,15 +14,17 @@ from ..parsing.chart_parser import Parser
 from ..parsing.charts import Chart
 from ..parsing.cky import Chains, best_subtrees
 from ..trees.arrays import Floats
-from .stops import may_end_sentence
+from ..trees.table_files import listed
+from .stops import STOPS, may_end_sentence
 
-_STOPS = frozenset(".!?…。！？．।॥؟۔։።")
 _LONGEST_UNSTOPPED = 25
 """The most words in a row without punctuation, where no stop ends them."""
 _LONGEST_UNPUNCTUATED = 55
-"""The same in what has a stop, and either has a capital or was given as one sentence."""
+"""The same in what ends as a sentence does, and has no other punctuation."""
 _LONGEST_WITH_COMMAS = 100
-"""The most words without a stop, whatever other punctuation they have."""
+"""The same if it has. Also the most words without an end, whatever punctuation they have."""
+_ENDS_OF_CLAUSES = ":;,—–"
+"""Before a list, and at the end of its items, these stand where a stop would."""
 
 _WINDOW, _STRIDE = 36, 20
 """Windows overlap, and each judges the words in its middle."""
@@ -31,10 +33,11 @@ _WINDOW, _STRIDE = 36, 20
 _LENGTHS = np.arange(1, 61)
 _COSTS = 2.0 * (_LENGTHS < 4) + 0.1 * np.maximum(_LENGTHS - 20, 0)
 
-_CLAUSES = frozenset(["S", "SQ", "SBARQ", "SINV", "IP", "SENT"])
-SENTENCE_LABELS = _CLAUSES | {"FRAG", "NP", "INTJ"}
+_CLAUSES = listed("tags.txt", "clause")
+SENTENCE_LABELS = _CLAUSES | listed("tags.txt", "fragment")
 """What may stand as a sentence, so that a scheme converts such a piece by itself."""
-_FINITE_VERBS = frozenset(["VBD", "VBP", "VBZ", "MD"])
+_VERB_PHRASES, _NOUN_PHRASES = listed("tags.txt", "verb-phrase"), listed("tags.txt", "noun-phrase")
+_MAIN_VERBS, _NAMES = listed("tags.txt", "main-verb"), listed("tags.txt", "name")
 _COST_OF_SENTENCE = 1.0
 # The log odds of a cut, by logistic regression on GUM's dev split. They weigh the best score of
 # a clause, a verb phrase and a noun phrase that begins or ends there, and what the best tree
@@ -48,13 +51,15 @@ def runs_on(words: Sequence[str], is_given: bool) -> bool:
     """Whether these words go on for longer than a sentence does without punctuation."""
     if len(words) <= _LONGEST_UNSTOPPED:
         return False
-    has_stop = any(word[-1] in _STOPS for word in words[-5:])
-    if not has_stop and len(words) > _LONGEST_WITH_COMMAS:
-        return True
     runs = groupby(words, lambda word: word == "-" or any(map(str.isalnum, word)))
-    longest = max((len(list(run)) for are_words, run in runs if are_words), default=0)
-    seems_whole = has_stop and (is_given or not words[0].islower())
-    return longest > (_LONGEST_UNPUNCTUATED if seems_whole else _LONGEST_UNSTOPPED)
+    lengths = [len(list(run)) for are_words, run in runs if are_words]
+    has_stop = any(word[-1] in STOPS for word in words[-5:])
+    # A transcript in small letters may have a single stop, at its very end.
+    seems_whole = has_stop and (is_given or len(lengths) > 1 or not "".join(words).islower())
+    if seems_whole or any(word[-1] in _ENDS_OF_CLAUSES for word in words[-2:]):
+        most = _LONGEST_WITH_COMMAS if len(lengths) > 1 else _LONGEST_UNPUNCTUATED
+        return max(lengths, default=0) > most
+    return len(words) > _LONGEST_WITH_COMMAS or max(lengths, default=0) > _LONGEST_UNSTOPPED
 
 
 def cuts_in_run_on(parser: Parser, words: Sequence[str], spaces: Sequence[bool]) -> list[int]:
@@ -92,8 +97,8 @@ def _label_groups(chains: Chains) -> list[list[int]]:
     groups = [
         [i for i, chain in labelled.items() if chain[0] in SENTENCE_LABELS],
         [i for i, chain in labelled.items() if len(chain) == 1 and chain[0] in _CLAUSES],
-        [i for i, chain in labelled.items() if chain[-1] == "VP"],
-        [i for i, chain in labelled.items() if chain[0] == "NP"],
+        [i for i, chain in labelled.items() if chain[-1] in _VERB_PHRASES],
+        [i for i, chain in labelled.items() if chain[0] in _NOUN_PHRASES],
     ]
     return [group or list(labelled) for group in [[], *groups]]
 
@@ -129,29 +134,26 @@ def _best_cuts(length: int, scores_up_to: Callable[[int], Floats]) -> list[int]:
     return cuts[-2::-1]
 
 
-def cuts_at_doubtful_stops(
-    parser: Parser, words: Sequence[str], spaces: Sequence[bool]
-) -> list[int]:
-    """The sentences that begin after an abbreviation, or after a stop without a space.
+def cuts_at_doubtful_stops(words: Sequence[str], chart: Chart) -> list[int]:
+    """The sentences that begin after an abbreviation, an initial, or a stop without a space.
 
     In "She moved to the U.S. Prices were high", only the tree shows that no name goes on.
     """
-    doubtful = [
-        after
-        for after, word in enumerate(words[:-2], 1)
-        if word[-1] == "." and words[after].istitle() and may_end_sentence(word, spaces[after - 1])
-    ]
     starts = [0]
-    if doubtful and (chart := parser.parse([words], [spaces])[0]):
-        for after in doubtful:
-            sides = chart.tags[starts[-1] : after], chart.tags[after:]
-            has_verbs = all(any(tag in _FINITE_VERBS for tag in tags) for tags in sides)
-            if has_verbs and not _is_one_name(chart, after):
-                starts.append(after)
+    for after, word in enumerate(words[:-2], 1):
+        if word[-1] != "." or not words[after].istitle() or words[after][-1] == ".":
+            continue
+        sides = chart.tags[starts[-1] : after], chart.tags[after:]
+        if (
+            may_end_sentence(word[:-1] or words[after - 2])
+            and all(_MAIN_VERBS.intersection(tags) for tags in sides)
+            and not _is_one_name(chart, after)
+        ):
+            starts.append(after)
     return starts[1:]
 
 
 def _is_one_name(chart: Chart, word: int) -> bool:
     """Whether the word is part of a name, and not the subject of a clause of its own."""
-    opens_clause = any(start == word and label == "S" for start, _, label in chart.phrases)
-    return chart.tags[word].startswith("NNP") and not opens_clause
+    opens_clause = any(start == word and label in _CLAUSES for start, _, label in chart.phrases)
+    return chart.tags[word] in _NAMES and not opens_clause

@@ -11,7 +11,15 @@ from ..trees.labels import is_invisible, unescape
 from ..trees.spacing import guess_spaces
 from .line_breaks import CONTEXT, LINE_BREAK, line_ends_sentence
 from .stops import STOP, stop_ends_sentence
-from .stray_marks import HOLE, marks_in_sentence, marks_in_text, mask
+from .stray_marks import (
+    HOLE,
+    LONGEST_BLOCK,
+    StrayMark,
+    blocks_in,
+    marks_in_sentence,
+    marks_in_text,
+    mask,
+)
 from .tokenizing import without_surrogates
 
 MAX_SENTENCE_CHARS = 10_000
@@ -109,7 +117,7 @@ def sentence_starts(text: str) -> list[int]:
     [0, 4, 23]
     """
     first = _skip_space(text, 0)
-    return [x for x in [first, *_ends(text, first, settled=len(text))] if x < len(text)]
+    return [x for x in [first, *_ends(text, first)] if x < len(text)]
 
 
 def stream_sentences(pieces: Iterable[str]) -> Iterator[str]:
@@ -121,23 +129,41 @@ def stream_sentences(pieces: Iterable[str]) -> Iterator[str]:
     for piece in pieces:
         kept_from = max(begin - CONTEXT, 0)
         text, begin = text[kept_from:] + piece, begin - kept_from
-        for end in _ends(text, begin, settled=len(text) - 2 * CONTEXT):
+        for end in _ends(text, begin, is_complete=False):
             yield text[begin:end]
             begin = end
-    for end in _ends(text, begin, settled=len(text)):
+    for end in _ends(text, begin):
         yield text[begin:end]
         begin = end
 
 
-def _ends(text: str, begin: int, settled: int) -> Iterator[int]:
-    """The ends of sentences up to `settled`. Text still to come may change later ones."""
-    for end in [*_breaks(text, begin), len(text)]:
-        while min(end, settled) - begin > MAX_SENTENCE_CHARS:
+def _ends(text: str, begin: int, *, is_complete: bool = True) -> Iterator[int]:
+    """The ends of the sentences, but for those that text still to come may change."""
+    blocks = blocks_in(text, begin)
+    settled = len(text)
+    if not is_complete:
+        may_close_later = (x.start for x in blocks if x.start > len(text) - LONGEST_BLOCK)
+        settled = min([len(text) - 2 * CONTEXT, *may_close_later])
+    ends_of_blocks = {_skip_space(text, block.end) for block in blocks}
+    for end in [*_breaks_around(blocks, text, begin), len(text)]:
+        while min(end, settled) - begin > MAX_SENTENCE_CHARS and end not in ends_of_blocks:
             words = _UP_TO_LAST_SPACE.match(text, begin, begin + MAX_SENTENCE_CHARS)
             begin = words.end() if words else begin + MAX_SENTENCE_CHARS
             yield begin
         if begin < end <= settled:
             yield (begin := end)
+
+
+def _breaks_around(blocks: list[StrayMark], text: str, begin: int) -> Iterator[int]:
+    """Each block, such as a fence of code, is one sentence, and parts the prose around it."""
+    shift = 0
+    for block in blocks:
+        yield from (shift + x for x in _breaks(text[shift : block.start], begin - shift))
+        if (first := _skip_space(text, block.start)) > _skip_space(text, begin):
+            yield first
+        yield (begin := _skip_space(text, block.end))
+        shift = block.end
+    yield from (shift + x for x in _breaks(text[shift:], begin - shift))
 
 
 def _breaks(text: str, begin: int) -> Iterator[int]:

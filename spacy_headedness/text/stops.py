@@ -6,32 +6,29 @@ The words that help to decide are in `data/sentence_cues.txt`.
 import re
 import unicodedata
 
-from ..data import DATA
-from ..trees.table_files import table_rows
+from ..trees.table_files import listed
 
-_FILE = DATA / "sentence_cues.txt"
-_ROWS = [row for _, row in table_rows(_FILE.read_text("utf-8"), str(_FILE))]
+CUES = "sentence_cues.txt"
 
-
-def _words_of(kind: str) -> frozenset[str]:
-    return frozenset(word for row in _ROWS if row[0] == kind for word in row[1:])
-
-
-PREFIXES = _words_of("prefix")
-NUMBERED = _words_of("numbered")
-ABBREVIATIONS = _words_of("abbreviation") | {word.lower() for word in PREFIXES}
-LABELLED = _words_of("labelled")
-TIMES = _words_of("time")
-UNFINISHED = _words_of("unfinished")
-REPORTING = _words_of("reporting")
-_OPENERS = _words_of("opener")
+_UNSPACED_STOPS = listed(CUES, "unspaced-stop")
+STOPS = "".join(sorted(listed(CUES, "stop") | _UNSPACED_STOPS))
+"""Every mark that ends a sentence. They need no escape in a regular expression's class."""
+PREFIXES = listed(CUES, "prefix")
+NUMBERED = listed(CUES, "numbered")
+ABBREVIATIONS = listed(CUES, "abbreviation") | {word.lower() for word in PREFIXES}
+LABELLED = listed(CUES, "labelled")
+TIMES = listed(CUES, "time")
+UNFINISHED = listed(CUES, "unfinished")
+REPORTING = listed(CUES, "reporting")
+_OPENERS = listed(CUES, "opener")
+_BEFORE_NOUN = UNFINISHED | listed(CUES, "before-noun")
 
 # A full stop after the word would make it an initial, as in "J. A. Smith".
 _FIRST_WORD = re.compile(r"[\"'“‘«(\[`*_ ]{0,4}([A-Z][a-z]*)(?![\w.&\u0300-\u036f-])")
 EMOJI = r"[\U0001f1e6-\U0001faff\u2600-\u27bf\u2b50][\ufe0f\u200d]{0,2}"
 STOP = re.compile(
     r"""
-    (?P<mark> [.!?…](?:[.!?…]|[ ]\.(?!\w)){0,50} | [。！？।؟]{1,50} | (?P<emoji>EMOJI) )
+    (?P<mark> [STOPS](?:[STOPS]|[ ]\.(?!\w)){0,50} | (?P<emoji>EMOJI) )
     # What still belongs to the sentence: quotes and brackets, also in tokenized text,
     (?P<closers> (?: ["'”’»)\]}*_」』）》] | [ ](?:[”’»)\]}]|'')(?!\w) ){0,8} )
     # and then footnote marks, a mark of omission, a smiley, or the links and tags of a post.
@@ -39,7 +36,7 @@ STOP = re.compile(
       | [ ]?EMOJI
       | [ ]+(?:[(<]?https?://\S{1,2000}|[@\#]\w+|[\w.+-]{1,64}@[\w.-]+)
         (?!\S|[ ]+(?!http)[a-z]) ){0,20}
-    """.replace("EMOJI", f"(?:{EMOJI}){{1,20}}"),
+    """.replace("EMOJI", f"(?:{EMOJI}){{1,20}}").replace("STOPS", STOPS),
     re.VERBOSE,
 )
 _LAST_WORD = re.compile(r"(?:[^\W_]|(?<=\w)[.'’&](?=\w))*\Z")
@@ -56,7 +53,7 @@ _CITED_NUMBER = re.compile(r"[1-9]\d*(?::\d|d\b|(?:st|nd|rd|th)\s+[\d(A-Z]|[,;)�
 _LONGEST_CITED = 6
 _ASIDE_GOES_ON = re.compile(r"(?:[^()\n]|\n(?!\s*\n)){1,80}(?<![:;.!?-])\)")
 _LONGEST_WORD = 40
-_UNSPACED_MARKS = "。！？"
+_BEFORE_UNIT = ("°", "º", "/")
 
 
 def stop_ends_sentence(text: str, stop: re.Match[str], sentence_start: int, after: int) -> bool:
@@ -65,8 +62,8 @@ def stop_ends_sentence(text: str, stop: re.Match[str], sentence_start: int, afte
     following = _NEXT_WORDS.match(text, after, after + 3 * _LONGEST_WORD)
     if following is None or following["first"][0] in ",;:，、":
         return False
-    if mark[0] in _UNSPACED_MARKS:
-        return True
+    if mark[0] in _UNSPACED_STOPS:
+        return not (mark == "．" and text[end].isdigit())
     if stop["emoji"]:  # It may also be a bullet, or stand for a word.
         return stop.start() > sentence_start and opens_sentence(text, following.start("first"))
     word = _word_before(text, stop.start())
@@ -94,7 +91,9 @@ def stop_ends_sentence(text: str, stop: re.Match[str], sentence_start: int, afte
             return False
         if word.istitle() and len(word) <= _LONGEST_CITED and _CITED_NUMBER.match(text, after):
             return False
-        if _is_abbreviation(word, _word_before(text, stop.start() - len(word) - 1)):
+        word_start = stop.start() - len(word)
+        is_unit = text.endswith(_BEFORE_UNIT, 0, word_start) and next_word[0].isupper()
+        if not is_unit and _is_abbreviation(word, _word_before(text, word_start - 1)):
             words_before = text.count(" ", max(sentence_start, end - 100), end)
             return is_opener or _shows_new_sentence(next_word, word + closers, words_before)
     if mark.startswith(("..", ". .", "…")) and mark.count(".") != 4:
@@ -113,14 +112,15 @@ def opens_sentence(text: str, position: int) -> bool:
     return word is not None and word[1].lower() in _OPENERS
 
 
-def may_end_sentence(word: str, is_spaced: bool) -> bool:
-    """Whether a token that ends in a full stop leaves it open if a sentence ends there too."""
-    if word == ".":
-        return not is_spaced
-    stem = word.removesuffix(".")
-    return stem not in PREFIXES and (
-        stem.lower() in ABBREVIATIONS or ("." in stem and stem.replace(".", "").isalpha())
-    )
+def needs_noun(text: str, position: int) -> bool:
+    """Whether the word before this position needs another after it, as "from" does."""
+    words = text[max(position - _LONGEST_WORD, 0) : position].split()
+    return bool(words) and words[-1].lstrip("(").lower() in _BEFORE_NOUN
+
+
+def may_end_sentence(word: str) -> bool:
+    """Whether a sentence can end at a full stop after this word, as it cannot after "Dr"."""
+    return word not in PREFIXES and word[-1:].isalnum()
 
 
 def _is_in_aside(text: str, sentence_start: int, position: int) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
+from itertools import chain, islice
 
 from ..errors import HeadednessError
 from ..formats.spans.offsets import Extent
@@ -60,15 +60,16 @@ def parse_sentences(
     tags: One for each token, in place of those that the parser predicts.
     """
     by_sentence = [_pieces(parser, OwnWords(sentence, lang)) for sentence in sentences]
-    found = iter(_parse(parser, [x for pieces in by_sentence for x in pieces], batch_subwords))
     charts: list[Chart] = []
     words: list[list[str]] = []
-    for sentence, pieces in zip(sentences, by_sentence, strict=True):
-        if sentence.may_be_cut or len(pieces) == 1:
-            charts += islice(found, len(pieces))
-            words += [piece.sentence.words for piece in pieces]
+    for sentence, parsed in zip(
+        sentences, _parse(parser, by_sentence, batch_subwords), strict=True
+    ):
+        if sentence.may_be_cut or len(parsed) == 1:
+            charts += [chart for _, chart in parsed]
+            words += [piece.words for piece, _ in parsed]
         else:
-            charts.append(Chart.join(map(_as_piece, islice(found, len(pieces)))))
+            charts.append(Chart.join(_as_piece(chart) for _, chart in parsed))
             words.append(sentence.words)
     if tags is not None:
         given = iter(tags)
@@ -79,32 +80,40 @@ def parse_sentences(
 def _pieces(parser: Parser, whole: OwnWords) -> list[OwnWords]:
     words, spaces = whole.words, whole.spaces
     if runs_on(words, not whole.sentence.may_be_cut) or not parser.subwords.fits(words, spaces):
-        cuts = cuts_in_run_on(parser, words, spaces)
-    else:
-        cuts = cuts_at_doubtful_stops(parser, words, spaces) if whole.sentence.may_be_cut else []
-    if not cuts:
-        return [whole]
-    return [OwnWords(x, whole.lang) for x in whole.sentence.cut(map(whole.token_starting, cuts))]
+        return whole.cut(cuts_in_run_on(parser, words, spaces))
+    return [whole]
 
 
-def _parse(parser: Parser, pieces: list[OwnWords], batch_subwords: int) -> list[Chart]:
-    """Where a first tree shows that an address or a handle is no word, parse without it."""
+def _parse(
+    parser: Parser, groups: list[list[OwnWords]], batch_subwords: int
+) -> list[list[tuple[Sentence, Chart]]]:
+    """The sentences that each group of pieces turns out to hold, with a chart over their tokens.
 
-    def charts_of(some: list[OwnWords]) -> list[Chart]:
-        charts = parser.parse([x.words for x in some], [x.spaces for x in some], batch_subwords)
-        # What lacks a chart is all marks, or one token that overfills the encoder by itself.
-        flat = (Chart([], [UNKNOWN_TAG] * len(piece.words)) for piece in some)
-        return [chart or stand_in for chart, stand_in in zip(charts, flat, strict=True)]
+    A piece is parsed again only if its tree shows a further sentence, or a needless mark.
+    """
+    pieces = [piece for group in groups for piece in group]
+    if not pieces:
+        return [[] for _ in groups]
+    found = parser.parse([x.words for x in pieces], [x.spaces for x in pieces], batch_subwords)
+    # What lacks a chart is all marks, or one token that overfills the encoder by itself.
+    charts = [
+        chart or Chart([], [UNKNOWN_TAG] * len(piece.words))
+        for piece, chart in zip(pieces, found, strict=True)
+    ]
+    again = _parse(parser, list(map(_revised, pieces, charts)), batch_subwords)
+    parsed = (
+        revised or [(piece.sentence, piece.over_tokens(chart))]
+        for piece, chart, revised in zip(pieces, charts, again, strict=True)
+    )
+    return [list(chain.from_iterable(islice(parsed, len(group)))) for group in groups]
 
-    charts = charts_of(pieces)
-    again = {
-        number: settled
-        for number, (piece, chart) in enumerate(zip(pieces, charts, strict=True))
-        if (settled := piece.without_needless_marks(chart))
-    }
-    for number, chart in zip(again, charts_of(list(again.values())) if again else (), strict=True):
-        pieces[number], charts[number] = again[number], chart
-    return [piece.over_tokens(chart) for piece, chart in zip(pieces, charts, strict=True)]
+
+def _revised(piece: OwnWords, chart: Chart) -> list[OwnWords]:
+    """What to parse in place of the piece, or nothing if its chart stands."""
+    if piece.sentence.may_be_cut and (cuts := cuts_at_doubtful_stops(piece.words, chart)):
+        return piece.cut(cuts)
+    fewer = piece.without_needless_marks(chart)
+    return [fewer] if fewer else []
 
 
 def _as_piece(chart: Chart) -> Chart:

@@ -32,6 +32,8 @@ PUNCTUATED = [
     "**It works.** ¦_Try it._ ¦[See](a.md) the [U.S.](b.md) Army.[a] ¦Go.",
     "<b>Go</b> to the U.S.[6] ¦Ada did.",
     "We won! #owls https://t.co/x ¦Ada lost. ¦@ben is sad. ¦See example.org/a?The=1 now.",
+    "We kept it at 37°C. ¦Samples had 5 mg/L. ¦Ada Lee and J. Ray took them.",
+    "Run it. ¦`ls -l. Then` lists `a? B` and more. ¦`go` is next.",
     "猫在睡觉。¦他说：“走吧！”¦我们走了。",
     'He left . ¦She said " go . " ¦We went ( fast . ) ¦" Good , " he said .',
 ]
@@ -48,7 +50,7 @@ LAID_OUT = [
     "The report was read by the European\nCommission, and then by our own\nParliament.",
     "<h2>Owls</h2>¦<p>they hoot</p>\n¦<ul><li>bread</li>¦<li>jam</li></ul>",
     "<title>Owls</title></head>¦<P>We saw<br>one<br />¦<br />it left.</P>¦<p id='a'>Go</body>",
-    "Run it:\n¦```sh\n¦make\n¦```\n¦| It works. |\n¦[a]: b.md",
+    "Run it:\n¦```sh\nmake\n```\n¦| It works. |\n¦[a]: b.md",
     "@ada come tonight lol\n¦just ran a mile 😭\n¦#news owls are back\n¦RT @ben: so good",
     "[00:01] Ada: so we began\n¦[00:05] Ben: right and\n¦CY LEE: it worked",
     "1\n00:00:01,000 --> 00:00:03,000\nI thought we\n\n2\n00:00:03,500 --> 00:00:05,000\nwon.",
@@ -56,7 +58,23 @@ LAID_OUT = [
     "we did this\n¦✓ saved money\n¦\uf0b7 won a prize\n¦▸ left",
     "0:00\nhello and welcome\n0:04\nto the show",
     "From: Ada\n¦To: Ben\n¦Subject: owls",
+    ">> Our two guests left\n>> early in the U.S.\n¦>> The rest\n>> stayed\n¦>>\n¦>> and ate",
+    "Ada wrote\n¦> > is it up\n¦> It is up and\n> Ben has seen the\nlogs",
+    "Take:\n¦2 cups flour\n¦1 tbsp. olive oil\n¦salt and pepper to taste\n¦½ lemon",
+    "3 eggs\n¦200g sugar\n\n¦milk\n¦brown bread\n¦jam",
+    "12 of the owls that we ringed last spring were found within\n3 miles of the barn.",
+    "12 of the owls that we ringed in the last spring had flown\n300 miles by June.",
+    "[10:42 AM] Zoë van Dam: it is up\n¦[10:43 AM] ben: good\n¦Cy Lee (10:44 a.m.): no",
+    "WEBVTT - Owls\nKind: captions\n\nNOTE Cut. Short\n\n¦intro\n00:00.000 --> 00:02.000\nwe won",
     "Owls\r\n hoot.\r\n\r\n¦So do we",
+]
+WITH_CODE = [
+    "Run it:\n¦```py\ngo(). Now\n\n# Stop\n```\n¦it ends. ¦Ada: ¦```\nA. B\n\nC```\n¦Go",
+    "1. Run:\n   ¦````\n   ```\n   It. Is\n   ```\n   ````\n\n¦~~~\nIt. Is\n~~~\n¦<pre>a. B\n\nc</pre>",
+    "```sh\nIt never. Closes\n\n¦So this. ¦Is prose.\n¦```sh\nIt. Closes\n```",
+    "Owls\n¦~~~~\n\n¦They hoot. ¦Type ``` now. ¦We nap.\n\n¦Cats\n¦~~~~\n",
+    "---\ntitle: Owls. And\ndate: May\n---\n¦They hoot.",
+    "```\n" + "It. Is\n\n" * 2000 + "```\n¦Go",
 ]
 
 
@@ -65,7 +83,7 @@ def split(text):
     return [text[a:b] for a, b in zip(starts, [*starts[1:], None], strict=True)]
 
 
-@pytest.mark.parametrize("marked", PUNCTUATED + LAID_OUT)
+@pytest.mark.parametrize("marked", PUNCTUATED + LAID_OUT + WITH_CODE, ids=lambda x: x[:30])
 def test_sentences_are_those_a_reader_sees(marked):
     assert split(marked.replace("¦", "")) == marked.split("¦")
 
@@ -95,7 +113,13 @@ def test_a_stream_splits_as_its_whole_text_does(parts, size):
     assert list(stream_sentences(pieces)) == split(text)
 
 
-@given(st.text(alphabet="aIT1.!?\"')[] \n\r-#:。\u200b\x1c", max_size=30))
+@pytest.mark.parametrize("marked", WITH_CODE, ids=lambda x: x[:30])
+def test_a_stream_waits_for_a_fence_to_close(marked):
+    text = marked.replace("¦", "") + "\n\n" + "It is long. " * 100
+    assert list(stream_sentences(text[i : i + 90] for i in range(0, len(text), 90))) == split(text)
+
+
+@given(st.text(alphabet="aIT1.!?\"')[] \n\r-#:>`。\u200b\x1c", max_size=30))
 def test_no_character_is_lost(text):
     assert "".join(stream_sentences([text])) == text
 

@@ -3,8 +3,9 @@ import unicodedata
 
 import pytest
 
-from spacy_headedness import load_finder
+from spacy_headedness import Tree, load_finder
 from spacy_headedness.finders.finder import Analysis
+from spacy_headedness.parsing.charts import Chart
 from spacy_headedness.text.own_words import OwnWords
 from spacy_headedness.text.sentences import Sentence
 from spacy_headedness.text.tokenizing import tokenize
@@ -29,12 +30,20 @@ MARKED = [
     '<!DOCTYPE html><body><style>p {top: 0}</style>We <x-y z="1">like</x-y> old<z/> owls, '
     "Ada&#39;s <button>above</button> all.</body>",
     "![A badge](b.svg) <!-- soon --> " + PLAIN,
-    "RT @ada: @ben " + PLAIN + " #owls https://t.co/x7 (via @cy)",
+    "RT @ada: @ben " + PLAIN + " #owls https://t.co/x7",
     "[00:01:02] Ada Lee: We like old [Music] owls, Ada's above all.",
     "12\n00:00:01,000 --> 00:00:03,000\nWe like old\n0:04\nowls, Ada's above all.",
     "00:01.000 --> 00:03.000 align:start line:0%\n{\\an8}<c.red>" + PLAIN + "</c>",
     "[10:32] <ada> \x1b[1;32m" + PLAIN + "\x1b[0m",
     "12/31/20, 9:15 PM - Ada Lee: " + PLAIN,
+    "[10:42 AM] Zoë van Dam: " + PLAIN,
+    "[2024-05-01 10:42:07] ada.lee: " + PLAIN,
+    "10:42 pm Ada: " + PLAIN,
+    "Ada Lee  10:42 AM\n" + PLAIN,
+    "2024-05-01T10:42:07Z " + PLAIN,
+    "0:42 " + PLAIN,
+    "3.2 We like old owls [4], Ada's [5, 6] above all.",
+    ">> We like old\n> > owls, Ada's above all.",
     "> [!NOTE]\n> \uf0b7 " + PLAIN,
     "> 2. We like old owls,\n> Ada's above all.",
     "- [x] " + PLAIN,
@@ -43,9 +52,14 @@ MARKED = [
 ]
 UNMARKED = [
     "The array x[0] holds 2*3 km² at 10:30.",
-    "Run rm *.txt on snake_case_names, if a < b > c.",
+    "Run rm *.txt on snake_case_names, if a < b > c holds.",
     "He wrote ``it is [very] old'' in C# for #1 fans.",
     "Give <file> to Barnes&Noble; then go.",
+    'She said that "[the owner] must pay."',
+    "It ran from 10:15:00 to 11:45:00, and took 0:42 or 00:01:30 in all.",
+    "10:30 AM suits us.",
+    "2.5 Million owls live here.",
+    "[3] shows that x[0] is >5.",
     "J. Lee saw 1990. Then (he) left.",
 ]
 
@@ -69,6 +83,78 @@ def test_what_only_looks_like_a_mark_is_read(text):
     assert own_words(text).words == [text[start:end] for start, end in tokenize(text, "en")]
 
 
+@pytest.mark.parametrize(
+    ("text", "read"),
+    [
+        ("Run `make -j 4 **all**` or ``a`b`` now", "Run Google or Google now"),
+        ("Call <code>f(x[1])</code> and `stop`", "Call Google and stop"),
+        ("@ada's notes are at www.example.org/a.", "Google 's notes are at Google ."),
+        ("Send it to https://t.co/x7 #now", "Send it to Google now"),
+        ("The list is [1, 2] as in [3].", "The list is 1 , 2 as in 3 ."),
+        ("Type `show w' or `show c' if you don`t know", None),
+        ("She chose “plan B.”", "She chose “ plan B . ”"),
+        ("J. Lee left", "J. Lee left"),
+    ],
+)
+def test_what_the_parser_reads(text, read):
+    tokens = [text[start:end] for start, end in tokenize(text, "en")]
+    assert own_words(text).words == (read.split() if read else tokens)
+
+
+def chart_of(brackets):
+    tree = Tree.from_brackets(brackets)
+    phrases = [(x.start, x.end, x.label) for x in tree.subtrees() if x.word is None]
+    return Chart(phrases, [x.label for x in tree.subtrees() if x.word is not None])
+
+
+@pytest.mark.parametrize(
+    ("text", "tree", "read"),
+    [
+        ("@a just won", "(S (NP (NNP x)) (ADVP (RB x)) (VP (VBD x)))", None),
+        ("@a we won", "(S (NP (NNP x)) (NP (PRP x)) (VP (VBD x)))", "we won"),
+        ("@a is it up", "(SQ (NP (NNP x)) (VBZ x) (NP (PRP x)) (RB x))", "is it up"),
+        ("@a @b won", "(S (NP (NNP x) (NNP x)) (VP (VBD x)))", "Google won"),
+        ("@a and I won", "(S (NP (NNP x) (CC x) (PRP x)) (VP (VBD x)))", None),
+        ("Today @a won", "(S (NP (NN x)) (NP (NNP x)) (VP (VBD x)))", None),
+        ("Ask @a @b", "(VP (VB x) (NP (NNP x) (NNP x)))", "Ask Google"),
+        ("Tell me @a left", "(VP (VB x) (PRP x) (S (NNP x) (VBD x)))", None),
+        ("See docs www.a.org now", "(VP (VB x) (NP (NNS x) (NNP x)) (RB x))", "See docs now"),
+        ("a fine #day", "(NP (DT x) (JJ x) (NN x))", None),
+        ("It is fine #day", "(S (PRP x) (VBZ x) (JJ x) (NN x))", "It is fine"),
+        ("Owls #day #night ht…", "(NP (NNS x) (NN x) (NN x) (NN x) (: x))", "Owls ht …"),
+        ("10:30 works", "(S (NP (CD x)) (VP (VBZ x)))", None),
+        ("10:30 we won", "(S (NP (CD x)) (NP (PRP x)) (VP (VBD x)))", "we won"),
+        ("@a", "(NP (NNP x))", None),
+    ],
+)
+def test_the_tree_says_which_doubtful_marks_are_words(text, tree, read):
+    fewer = own_words(text).without_needless_marks(chart_of(tree))
+    assert (fewer and " ".join(fewer.words)) == read
+
+
+@pytest.mark.parametrize(
+    ("text", "tree", "phrases"),
+    [
+        ("Run `a b c`", "(VP (VB x) (NP (NN x)))", ["VP Run ` a b c `", "NP a b c"]),
+        ("Run `a b`", "(VP (VB x) (NN x))", ["VP Run ` a b `", "NP a b"]),
+        ("`a b` flag", "(NP (NN x) (NN x))", ["NP ` a b ` flag", "NML a b"]),
+    ],
+)
+def test_code_of_several_words_is_one_phrase(text, tree, phrases):
+    own = own_words(text)
+    chart, tokens = own.over_tokens(chart_of(tree)), own.sentence.words
+    assert [" ".join([x, *tokens[start:end]]) for start, end, x in chart.phrases] == phrases
+    assert {tokens[i] for i in chart.strays} == {"`"}
+
+
+def test_a_fence_has_no_phrases_whoever_cut_its_sentences(nlp):
+    doc = nlp.make_doc("Go:\n```\nThe owl hunts. We saw it.\n```\nIt left.")
+    doc[next(x.i for x in doc if x.text == "We")].is_sent_start = True
+    _, *code, last = nlp(doc)._.headed_trees
+    assert [[x.label for x in tree.subtrees() if x.word is None] for tree in code] == [["X"]] * 2
+    assert last.words == ["It", "left", "."]
+
+
 def test_an_entity_is_read_as_its_character():
     escaped = own_words("&quot;Tom &amp; Zo&euml;&quot; didn&#x27;t go &mdash; 1 &lt; 2.")
     plain = own_words('"Tom & Zoë" didn\'t go — 1 < 2.')
@@ -82,11 +168,12 @@ def test_a_word_wrapped_at_its_hyphen_is_read_as_one():
 
 def test_marks_are_leaves_that_head_nothing_in_valid_trees(nlp):
     for doc in nlp.pipe(MARKED):
-        (tree,) = doc._.headed_trees
+        tree = doc._.headed_trees[-1]
         marks = [x for x in tree.subtrees() if x.label.endswith("-META")]
-        assert "".join(tree.words) == re.sub(r"[\s\u200d]", "", doc.text)
-        assert marks or "¹" in doc.text
-        assert not any(mark.parent.head_child is mark or mark.confidence for mark in marks)
+        words = [word for x in doc._.headed_trees for word in x.words]
+        assert "".join(words) == re.sub(r"[\s\u200d]", "", doc.text)
+        assert marks or "¹" in doc.text or len(doc._.headed_trees) > 1
+        assert not any(mark == mark.parent.head_child or mark.confidence for mark in marks)
         places = {mark.start for mark in marks}
         arcs = enumerate(tree.dependencies())
         assert places.isdisjoint(arc.governor for token, arc in arcs if token not in places)
@@ -96,22 +183,16 @@ def test_marks_are_leaves_that_head_nothing_in_valid_trees(nlp):
 @pytest.mark.parametrize(
     ("text", "arc"),
     [
-        ("The shell holds white meat.[19]", "obj(holds, meat.[19)"),
-        ("RT @mint: We want to hear from you.", "root(ROOT, want)"),
-        ("@mint we want to hear from you", "dep(want, @mint)"),
-        ("@mint wants to hear from you", "nsubj(wants, @mint)"),
-        ("We saw the owl https://example.org/owl", "dep(saw, https://example.org/owl)"),
-        ("She bookmarked https://example.org/owl.", "obj(bookmarked, https://example.org/owl)"),
         ("We don&#39;t know.", "aux(know, don&#39;t)"),
-        ("We love #owls", "obj(love, owls)"),
         ("The cells died [3].", "dep(died, 3)"),
         ("The cells died [3].", "punct(3, [)"),
         ("The cells [3, 4] died.", "punct(4, ])"),
         ("The sun ☀️ rose.", "discourse(rose, \ufe0f)"),
         ("We left because 🙂 of the rain.", "obl(left, rain)"),
+        ("We ran `f(x, y=2)` there.", "punct(ran, .)"),
     ],
 )
-def test_arcs(nlp, text, arc):
+def test_marks_hang_on_the_words_around_them(nlp, text, arc):
     conllu = nlp(text)._.conllu
     assert arc in arcs_of(conllu)
     assert ud_errors(conllu) == []

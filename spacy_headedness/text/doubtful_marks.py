@@ -1,0 +1,75 @@
+"""Decide by a sentence's tree whether a handle, an address or the like is one of its words.
+
+Reading a mark as a word costs an arc, but taking a word for a mark loses a subject. So a
+doubtful mark is left out only where it hangs loose: at an edge, after a noun, or in a row.
+"""
+
+from collections.abc import Mapping, Sequence
+from functools import partial
+from itertools import dropwhile
+
+from ..parsing.charts import Chart
+from ..trees.table_files import listed
+from .stops import needs_noun
+from .stray_marks import StrayMark
+
+_tags = partial(listed, "tags.txt")
+_ELLIPSES = ("…", "...")
+
+
+def needless_marks(
+    places: Mapping[StrayMark, tuple[int, int]], words: Sequence[str], chart: Chart
+) -> set[StrayMark]:
+    """Pick the marks that the sentence is complete without.
+
+    places: In order, each doubtful mark with its first word and the word after its last.
+    """
+    rows: list[list[StrayMark]] = []
+    for mark, (first, _) in places.items():
+        if rows and places[rows[-1][-1]][1] >= first:
+            rows[-1].append(mark)
+        else:
+            rows.append([mark])
+    needless = set()
+    for row in rows:
+        first, end = places[row[0]][0], places[row[-1]][1]
+        # A post that was cut short ends in an ellipsis, perhaps after part of a word.
+        is_last = end == len(words) or (end >= len(words) - 2 and words[-1] in _ELLIPSES)
+        if first and _is_awaited(words[first - 1], chart.tags[:first]):
+            needless.update(row[1:] if is_last else [])
+        elif end < len(words) and _heads_subject(chart, end - 1):
+            needless.update(row[:-1])
+        elif is_last or row[1:] or _hangs_loose(row[0], chart.tags[first - 1] if first else None):
+            needless.update(row)
+    return needless
+
+
+def _is_awaited(previous_word: str, tags: Sequence[str]) -> bool:
+    """Whether the words with these tags call for a noun, as "write to" and "a very fine" do."""
+    if needs_noun(previous_word, len(previous_word)):
+        return True
+    opening = next(dropwhile(_tags("modifier").__contains__, reversed(tags)), "")
+    calls = _tags("verb") | _tags("before-noun-phrase")
+    return opening in _tags("opens-noun-phrase") or tags[-1] in calls
+
+
+def _hangs_loose(mark: StrayMark, previous_tag: str | None) -> bool:
+    """A hashtag that words follow is read as one of them. A handle needs a place of its own."""
+    if previous_tag is None:
+        return bool(mark.stand_in) or mark.tag in _tags("number")
+    return bool(mark.stand_in) and previous_tag in _tags("noun")
+
+
+def _heads_subject(chart: Chart, word: int) -> bool:
+    """Whether the word is a possessor, or the noun of a phrase that a finite verb follows."""
+    tags = chart.tags
+    if tags[word + 1] in _tags("link"):
+        return True
+    verb_phrases = {start for start, _, x in chart.phrases if x in _tags("verb-phrase")}
+    for start, end, label in chart.phrases:
+        if label in _tags("noun-phrase") and start <= word < end:
+            verb = next((i for i in range(end, len(tags)) if tags[i] not in _tags("adverbial")), 0)
+            is_head = end == word + 1 or tags[word + 1] in _tags("after-noun")
+            if is_head and tags[verb] in _tags("finite") and verb_phrases & {end, verb}:
+                return True
+    return False
