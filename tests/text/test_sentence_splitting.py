@@ -70,7 +70,8 @@ LAID_OUT = [
 ]
 WITH_CODE = [
     "Run it:\n¦```py\ngo(). Now\n\n# Stop\n```\n¦it ends. ¦Ada: ¦```\nA. B\n\nC```\n¦Go",
-    "1. Run:\n   ¦````\n   ```\n   It. Is\n   ```\n   ````\n\n¦~~~\nIt. Is\n~~~\n¦<pre>a. B\n\nc</pre>",
+    "1. Run:\n   ¦````\n   ```\n   It. Is\n   ```\n   ````\n\n",
+    "~~~\nIt. Is\n~~~\n¦<pre>a. B\n\nc</pre>",
     "```sh\nIt never. Closes\n\n¦So this. ¦Is prose.\n¦```sh\nIt. Closes\n```",
     "Owls\n¦~~~~\n\n¦They hoot. ¦Type ``` now. ¦We nap.\n\n¦Cats\n¦~~~~\n",
     "---\ntitle: Owls. And\ndate: May\n---\n¦They hoot.",
