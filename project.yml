@@ -240,6 +240,12 @@ commands:
       - python -m scripts train craft --config configs/en_clear.cfg --steps ${vars.steps} --work "${vars.work}"
       - python -m scripts en-clear "${vars.bundle}" --work "${vars.work}"
 
+  - name: en-morphology
+    help: "Learn the lemmas and features of GUM and EWT, and put them into the package with their card"
+    script:
+      - python -m scripts en-morphology "${vars.bundle}" --corpora "${vars.corpora}" --verify ${vars.verify}
+        --work "${vars.work}"
+
   - name: genres
     help: "Score the recipe of en_ud on GUM genres that are left out of training"
     script:

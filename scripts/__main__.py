@@ -15,6 +15,7 @@ from spacy_headedness.parsing.training.settings import ParserSettings
 from .corpora import OpenCorpora
 from .cut_encoder import save_first_layers
 from .en_clear import bundle_en_clear
+from .en_morphology import bundle_en_morphology
 from .experiments.alternatives import report_arcs, report_probe
 from .experiments.binarized_parsing import report_overlap, report_parsing
 from .experiments.enhanced_scores import report_enhanced
@@ -136,6 +137,12 @@ def adaptation(work: PathOption, part: str = "test", steps: Steps = 0) -> None:
 def en_clear(work: PathOption, bundle: Path) -> None:
     """Write the trained en_clear and its card."""
     bundle_en_clear(Workspace(work), bundle)
+
+
+@app.command()
+def en_morphology(work: PathOption, bundle: Path, corpora: PathOption, verify: Verify = 1) -> None:
+    """Learn the table of lemmas and features, and write it with its card."""
+    bundle_en_morphology(OpenCorpora(corpora, bool(verify)), Workspace(work), bundle)
 
 
 @app.command()

@@ -1,6 +1,7 @@
 """Say which child heads each phrase of a constituency tree.
 
-`nlp.add_pipe("constituent_heads")` needs no import. Only the names below are public.
+`spacy.load("spacy_headedness")` and `nlp.add_pipe("constituent_heads")` need no import. Only the
+names below are public.
 """
 
 from importlib import import_module
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
     from .pipeline.doc.attaching import attach_trees, doc_from_trees
     from .pipeline.doc.clauses import Argument, Clause
     from .pipeline.matcher import TreeMatcher
+    from .pipeline.ready_pipeline import load
     from .search.pattern import TreePattern
 
 __all__ = [
@@ -28,6 +30,7 @@ __all__ = [
     "TreePattern",
     "attach_trees",
     "doc_from_trees",
+    "load",
     "load_finder",
     "read_trees",
 ]
@@ -41,6 +44,7 @@ _LAZY = {
     "TreePattern": ".search.pattern",
     "attach_trees": ".pipeline.doc.attaching",
     "doc_from_trees": ".pipeline.doc.attaching",
+    "load": ".pipeline.ready_pipeline",
     "load_finder": ".finders.loading",
     "read_trees": ".containers.tree_sources",
 }

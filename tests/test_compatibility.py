@@ -19,7 +19,7 @@ from .samples import CAT
 NAMES = (
     "Argument Clause HeadednessError HeadednessWarning Tree TreeMatcher TreePattern attach_trees"
 )
-NAMES += " doc_from_trees load_finder read_trees"
+NAMES += " doc_from_trees load load_finder read_trees"
 TREE = """binarize category children confidence debinarize dependencies end from_brackets from_nltk
 head_child head_index head_leaf is_intermediate label parent sent_id start subtrees to_brackets
 to_conllu to_nltk word words"""
@@ -38,6 +38,7 @@ REGISTERED = {
     "architectures": "SiblingHeads SiblingArcs SentenceArcs BertHeads StructuralProbe WithAnchors",
     "layers": "head_reducer",
     "readers": "Corpus Configurations",
+    "tokenizers": "Tokenizer",
     "schedules": "warmup_linear",
     "scorers": "heads_scorer",
 }

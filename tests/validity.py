@@ -23,7 +23,8 @@ def words_of(conllu):
     """Each word's columns, with the form of its governor in place of the number."""
     words = []
     for sentence in conllu.split("\n\n"):
-        rows = [line.split("\t") for line in sentence.splitlines() if not line.startswith("#")]
+        rows = [line.split("\t") for line in sentence.splitlines()]
+        rows = [row for row in rows if row[0].isdigit()]
         forms = ["ROOT", *(row[1] for row in rows)]
         words += [[*row[:6], forms[int(row[6])], *row[7:]] for row in rows]
     return words

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum
 from itertools import groupby, pairwise
@@ -15,14 +15,17 @@ from ..containers.tree import Tree, trees_of
 from ..errors import HeadednessError
 from ..files.encodings import undecodable
 from ..finders.finder import Analysis
-from ..formats.conllu_output import conllu_by_tree, mark_documents
+from ..formats.conllu_output import conllu_by_tree, mark_documents, valid_form
 from ..formats.offsets import Extent
 from ..formats.tree_output import TreeStyle
+from ..formats.upos import universal_tags
+from ..morphology import describe_words, load_morphology
 from ..parsing.charts import TOP
 from ..text.sentences import Sentence
 from ..text.text_files import RawSentence, read_prose
 from ..text.text_parser import TextParser
 from ..trees.annotated_forest import AnnotatedForest, Spelling
+from ..trees.arcs import ROOT
 from ..trees.labels import is_invisible
 from . import options as o
 from .finder_choice import FinderChoice
@@ -110,9 +113,9 @@ class ParseJob:
         places = list(_places(sentences, forest.shape.sentences.sizes.tolist()))
         analysis = self.choice.analyze(forest)
         if self.to is ParseOutput.CONLLU:
-            data = "".join(_conllu(analysis, places)).encode()
+            data = "".join(_conllu(analysis, places, self.parser.lang)).encode()
         elif self.to is ParseOutput.JSONL:
-            data = join_lines(_json_lines(analysis, places, self.style), [])
+            data = join_lines(_json_lines(analysis, places, self.style, self.parser.lang), [])
         else:
             numbers = [place.raw.number for place in places]
             blanks = np.searchsorted(numbers, [raw.number for raw in bad]) + np.arange(len(bad))
@@ -158,24 +161,47 @@ def _annotated(analysis: Analysis, places: list[_Place]) -> AnnotatedForest:
     return AnnotatedForest(analysis.trees, ids, Spelling(words, spaces), lambda: analysis.arcs)
 
 
-def _conllu(analysis: Analysis, places: list[_Place]) -> list[str]:
+def _morphology(annotated: AnnotatedForest, lang: str) -> list[tuple[str, str]]:
+    """Each word's lemma and features. Outside English, both are empty."""
+    bare, arcs = annotated.bare, annotated.arcs
+    if lang != "en":
+        return [("", "")] * len(arcs.governor)
+    words = describe_words(
+        annotated.words,
+        bare.token_tags.tolist(),
+        (universal_tags(bare, arcs.relation) if arcs.upos is None else arcs.upos).tolist(),
+        np.where(arcs.governor == ROOT, np.arange(len(arcs.governor)), arcs.governor).tolist(),
+        arcs.relation.tolist(),
+    )
+    return list(map(load_morphology().analyze, words))
+
+
+def _conllu(analysis: Analysis, places: list[_Place], lang: str) -> list[str]:
     if not places:
         return []
     first = places[0].raw
     documents = [place.raw.document for place in places]
     previous = None if first.opens_file else first.document
-    return mark_documents(conllu_by_tree(_annotated(analysis, places)), documents, previous)
+    annotated = _annotated(analysis, places)
+    lemmas, features = (
+        list(map(valid_form, x)) for x in zip(*_morphology(annotated, lang), strict=True)
+    )
+    sentences = conllu_by_tree(annotated, lemmas=lemmas, features=features)
+    return mark_documents(sentences, documents, previous)
 
 
-def _json_lines(analysis: Analysis, places: list[_Place], style: TreeStyle) -> list[str]:
+def _json_lines(analysis: Analysis, places: list[_Place], style: TreeStyle, lang: str) -> list[str]:
     if not places:
         return []
-    trees = zip(places, trees_of(_annotated(analysis, places)), strict=True)
-    rows = (_json_row(*pair, x) for pair, x in zip(trees, style.write(analysis.trees), strict=True))
+    annotated = _annotated(analysis, places)
+    morphology = annotated.bare.shape.sentences.split(_morphology(annotated, lang))
+    rows = map(_json_row, places, trees_of(annotated), style.write(analysis.trees), morphology)
     return [json.dumps(row, ensure_ascii=False) for row in rows]
 
 
-def _json_row(place: _Place, tree: Tree, brackets: str) -> dict[str, Any]:
+def _json_row(
+    place: _Place, tree: Tree, brackets: str, morphology: Sequence[tuple[str, str]]
+) -> dict[str, Any]:
     """Offsets count in the row's `text`, which begins at its `offset` in the file."""
     shift, text = place.tokens[0][0], place.text
 
@@ -193,7 +219,10 @@ def _json_row(place: _Place, tree: Tree, brackets: str) -> dict[str, Any]:
         "tree": brackets,
         "tokens": [
             {"text": leaf.word, **extent(leaf), "tag": leaf.category, "head": head, "dep": relation}
-            for leaf, (head, relation) in zip(leaves, tree.dependencies(), strict=True)
+            | ({"lemma": lemma, "morph": features} if lemma else {})
+            for leaf, (head, relation), (lemma, features) in zip(
+                leaves, tree.dependencies(), morphology, strict=True
+            )
         ],
         "phrases": [
             {"label": node.label, **extent(node), "head": node.head_leaf.start}

@@ -30,7 +30,10 @@ class ConllSentence:
     source: str
     line: int
     forms: list[str] = field(default_factory=list)
+    lemmas: list[str] = field(default_factory=list)
+    upos: list[str] = field(default_factory=list)
     tags: list[str] = field(default_factory=list)
+    features: list[str] = field(default_factory=list)
     governors: list[int] = field(default_factory=list)
     relations: list[str] = field(default_factory=list)
     misc: list[str] = field(default_factory=list)
@@ -165,6 +168,9 @@ def _add_row(sentence: ConllSentence, columns: list[str]) -> bool:
             f"the governor {columns[6][:20]!r} is not a word's number. Use 0 for the root."
         )
     sentence.forms.append(columns[1])
+    sentence.lemmas.append(columns[2])
+    sentence.upos.append(columns[3])
+    sentence.features.append(columns[5])
     sentence.tags.append(columns[3] if columns[4] == "_" else columns[4])
     sentence.governors.append(int(columns[6]) - 1)
     sentence.relations.append(UNKNOWN_RELATION if columns[7] in ("_", "") else columns[7])

@@ -15,6 +15,10 @@ from .upos import universal_tags as universal_tags
 
 _NOT_IN_IDS = re.compile(r"[\s/]+")
 _SPACES = re.compile(r"\s{2,}")
+_POSSESSIVE_TAG = "POS"
+# Two words with a tab between them.
+_CONTRACTION = re.compile(r"\S*[A-Za-z]\t['’`]?[A-Za-z]\S*")
+_OWNER = re.compile(r"\S*\w\.?\t\S+")
 
 
 def write_conllu(
@@ -63,7 +67,10 @@ def write_conllu(
         misc or blank,
         strict=True,
     )
-    bodies = map("\n".join, sentences.split(list(map("\t".join, cells))))
+    rows = list(map("\t".join, cells))
+    if spelling and arcs.upos is not None:
+        _add_multiword_tokens(rows, bare, forms, spelling.spaces)
+    bodies = map("\n".join, sentences.split(rows))
     parts = zip(ids, texts, comments or [""] * len(texts), bodies, strict=True)
     return [
         f"# sent_id = {valid_id(name)}\n# text = {text}\n{comment}{body}\n\n"
@@ -118,6 +125,28 @@ def mark_documents(
 def valid_form(word: str) -> str:
     """Spell a word as the UD validator demands: in NFC, and with no stray space."""
     return unicodedata.normalize("NFC", _SPACES.sub(" ", word).strip()) or "_"
+
+
+def _add_multiword_tokens(
+    rows: list[str], bare: Forest, forms: Sequence[str], spaces: Sequence[bool]
+) -> None:
+    """Put a line such as `2-3 didn't` before the words that are written as one.
+
+    That line takes over `SpaceAfter`, which UD does not allow on its words.
+    """
+    position, tags = bare.shape.sentences.position.tolist(), bare.token_tags.tolist()
+    ends: dict[int, int] = {}
+    for word in reversed(range(1, len(forms))):
+        if position[word] and not spaces[word - 1]:
+            pattern = _OWNER if tags[word] == _POSSESSIVE_TAG else _CONTRACTION
+            if pattern.fullmatch(f"{forms[word - 1]}\t{forms[word]}"):
+                ends[word - 1] = ends.pop(word, word + 1)
+    for first, end in ends.items():
+        numbers = f"{position[first] + 1}-{position[end - 1] + 1}"
+        misc = rows[end - 1].rpartition("\t")[2]
+        rows[first:end] = [row.rpartition("\t")[0] + "\t_" for row in rows[first:end]]
+        token = "\t".join([numbers, "".join(forms[first:end]), *"_" * 7, misc])
+        rows[first] = f"{token}\n{rows[first]}"
 
 
 def _deps_column(bare: Forest, enhanced: EnhancedArcs, numbers: Strings) -> list[str]:

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from spacy.language import Language
 from thinc.api import Model
 
-from ..errors import needs_extra
+from ..errors import HeadednessError, needs_extra
 
 _Factory = TypeVar("_Factory", bound=Callable[..., Any])
 
@@ -93,6 +93,17 @@ def make_constituency_parser(
         subbatch_max_tokens=subbatch_max_tokens,
         disable_tagger=disable_tagger,
     )
+
+
+@_factory("ud_morphology", requires=["token.tag"], assigns=["token.lemma", "token.morph"])
+def make_ud_morphology(nlp: Language, name: str) -> Any:
+    from .ud_morphology import UdMorphology
+
+    if nlp.lang not in ("en", "xx"):
+        raise HeadednessError(
+            f"ud_morphology knows only English, and this pipeline is {nlp.lang!r}."
+        )
+    return UdMorphology(name)
 
 
 def make_benepar(

@@ -3,12 +3,12 @@
 import json
 
 import pytest
+import spacy
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from spacy.tokens import Doc
 
 from spacy_headedness import Tree, load_finder
-from spacy_headedness.text.tokenizing import make_tokenizer
 from spacy_headedness.trees.labels import escape_token, unescape
 
 from ..documents import COPIES, text_pipeline, trees_of
@@ -33,15 +33,26 @@ def nlp():
     return text_pipeline()
 
 
+@pytest.fixture(scope="module")
+def ready():
+    return spacy.load("spacy_headedness")
+
+
+def tags_and_arcs(conllu):
+    """What a tree alone can give: no lemmas, features or spaces."""
+    rows = (line.split("\t") for line in conllu.split("\n"))
+    return [[*row[:2], *row[3:5], *row[6:8]] for row in rows if row[0].isdigit()]
+
+
 def without_comments(conllu):
     return "\n".join(line for line in conllu.split("\n") if not line.startswith("# "))
 
 
 @settings(max_examples=6, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(st.permutations(PIECES))
-def test_every_route_agrees(nlp, cli, save, pieces):
+def test_every_route_agrees(ready, cli, save, pieces):
     text = "Go! " + " ".join(pieces[:6]) + "\n"
-    doc, path = nlp(make_tokenizer(nlp)(text)), save(text)
+    doc, path = ready(text), save(text)
     trees = cli("parse", path).out
     assert trees.splitlines() == [
         x if x.startswith("(TOP ") else "(TOP " + x.replace(" ", "=H ", 1) + ")"
@@ -51,10 +62,10 @@ def test_every_route_agrees(nlp, cli, save, pieces):
     assert without_comments(cli("parse", path, "--to", "conllu").out) == wanted
     assert without_comments(COPIES["docbin"](doc)._.conllu) == wanted
     converted = cli("convert", save(trees, "trees.mrg")).out
-    assert without_comments(converted) == wanted.replace("SpaceAfter=No", "_")
     deps = save(converted, "trees.conllu")
     scores = json.loads(cli("evaluate", save(trees, "trees.mrg"), "--deps", deps, "--json").out)
     assert scores["dep_las"] == 1
+    assert tags_and_arcs(converted) == tags_and_arcs(wanted)
 
 
 @given(st.lists(st.sampled_from(["-LRB", "-RSB", "LRB-", "-", "(", ")", "\\", "/", "*", "a"])))
