@@ -18,11 +18,13 @@ from ..trees.arcs import ROOT, ROOT_RELATION, UNKNOWN_RELATION, Arcs, arc_depths
 from ..trees.arrays import Bools, Floats, Ints, follow, intern, string_array, sums_before
 from ..trees.forest import Forest
 from ..trees.labels import STRAY_PUNCTUATION_TAG, WRAPPER
+from ..trees.table_files import listed
 
 _PUNCTUATION = "punct"
-_STRAY_RELATIONS = {STRAY_PUNCTUATION_TAG: _PUNCTUATION, "SYM": "discourse", "LS": "discourse"}
+_STRAY_RELATIONS = dict(pair.split("/") for pair in listed("tags.txt", "stray-relation"))
+_NUMBER_TAGS = sorted(listed("tags.txt", "number"))
 _OPENING, _CLOSING = ["[", "-LSB-"], ["]", "-RSB-"]
-_TAGS_OF_STOPS = {".": ".", "?": ".", "!": ".", ",": ",", ";": ":", ":": ":"}
+_TAGS_OF_STOPS = dict(pair.split("/") for pair in sorted(listed("tags.txt", "glued-stop")))
 
 
 class FinderView:
@@ -141,7 +143,8 @@ class FinderView:
 
     def _brackets_of_numbers(self, marks: Ints) -> tuple[Ints, Ints]:
         """The brackets of citations such as [3], and the number on which UD hangs each."""
-        words, is_number = self.bare.token_words[marks], self.bare.token_tags[marks] == "CD"
+        words = self.bare.token_words[marks]
+        is_number = np.isin(self.bare.token_tags[marks], _NUMBER_TAGS)
         is_next = (np.diff(marks) == 1) & (self.bare.shape.sentences.position[marks[1:]] > 0)
         opening = marks[:-1][is_next & np.isin(words[:-1], _OPENING) & is_number[1:]]
         closing = marks[1:][is_next & np.isin(words[1:], _CLOSING) & is_number[:-1]]

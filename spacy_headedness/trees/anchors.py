@@ -19,6 +19,7 @@ from .arcs import ROOT, Arcs, arc_depths, percolate, subtree_sizes
 from .arrays import Bools, Groups, Ints, ranges
 from .forest import Forest
 from .labels import STRAY_PUNCTUATION_TAG, is_invisible, is_punctuation
+from .table_files import listed
 
 
 class _Column(IntEnum):
@@ -42,8 +43,8 @@ TRAIT_COUNT = len(_Column)
 _INVISIBLE, _PUNCTUATION, _STRAY_SIGN, _STRAY_WORD, _WORD = range(5)
 _OUT_OF_REACH = 1 << 23  # The reducer carries traits as 32-bit floats.
 _WORDS_AT_ONCE = 50_000  # Long spans may overlap, and each word of each takes a row.
-_NOUN_TAGS = frozenset(["NN", "NNS", "NNP", "NNPS", "PRP", "$"])
-_LINK_TAGS = frozenset(["POS", "HYPH"])
+_NOUN_TAGS = listed("tags.txt", "noun") | listed("tags.txt", "noun-like")
+_NOUN_PHRASES, _LINK_TAGS = listed("tags.txt", "noun-phrase"), listed("tags.txt", "link")
 # Chinese, Japanese and Korean put a noun's modifiers before it, so the first noun is no guide.
 _HEAD_FINAL_SCRIPT = re.compile("[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
 
@@ -59,7 +60,8 @@ def anchor_traits(headed: Forest, arcs: Arcs | None) -> Ints:
     word = headed.word[leaves]
     is_head_final = np.array([bool(_HEAD_FINAL_SCRIPT.search(x)) for x in headed.words], bool)[word]
     has_noun_tag = headed.where_label(_NOUN_TAGS.__contains__)[leaves]
-    heads_noun_phrase = headed.is_head[leaves] & (headed.node_labels[shape.parent[leaves]] == "NP")
+    is_noun_phrase = headed.where_label(_NOUN_PHRASES.__contains__)
+    heads_noun_phrase = headed.is_head[leaves] & is_noun_phrase[shape.parent[leaves]]
 
     traits = np.zeros((len(leaves), TRAIT_COUNT), np.intp)
     traits[:, _Column.VISIBILITY] = _visibility(headed)

@@ -3,9 +3,8 @@ import unicodedata
 
 import pytest
 
-from spacy_headedness import Tree, load_finder
+from spacy_headedness import load_finder
 from spacy_headedness.finders.finder import Analysis
-from spacy_headedness.parsing.charts import Chart
 from spacy_headedness.text.own_words import OwnWords
 from spacy_headedness.text.sentences import Sentence
 from spacy_headedness.text.tokenizing import tokenize
@@ -14,6 +13,7 @@ from spacy_headedness.trees.brackets import read_brackets, write_brackets
 
 from ..documents import text_pipeline
 from ..validity import arcs_of, ud_errors
+from .charts import chart_of
 
 PLAIN = "We like old owls, Ada's above all."
 MARKED = [
@@ -99,12 +99,6 @@ def test_what_only_looks_like_a_mark_is_read(text):
 def test_what_the_parser_reads(text, read):
     tokens = [text[start:end] for start, end in tokenize(text, "en")]
     assert own_words(text).words == (read.split() if read else tokens)
-
-
-def chart_of(brackets):
-    tree = Tree.from_brackets(brackets)
-    phrases = [(x.start, x.end, x.label) for x in tree.subtrees() if x.word is None]
-    return Chart(phrases, [x.label for x in tree.subtrees() if x.word is not None])
 
 
 @pytest.mark.parametrize(
