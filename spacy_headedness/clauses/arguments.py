@@ -19,42 +19,58 @@ _ROLES = {
     "obj": OBJECT,
     "iobj": INDIRECT_OBJECT,
     **dict.fromkeys(["ccomp", "xcomp"], COMPLEMENT),
-    **dict.fromkeys(["obl", "advmod", "advcl", "vocative", "dislocated"], MODIFIER),
+    **dict.fromkeys(["obl", "advmod", "advcl", "nmod", "vocative", "dislocated"], MODIFIER),
 }
 _RANKS = {SUBJECT: 0, OBJECT: 1, INDIRECT_OBJECT: 1, COMPLEMENT: 2, AGENT: 3, MODIFIER: 3}
 
 
 def find_arguments(words: Words, clause: FoundClause) -> list[FoundArgument]:
     """The subject, the objects, the complements, and then the rest in order."""
+    present = {word for word, _ in clause.dependents}
+    heads = [x for x in clause.dependents if _heads_argument(words, clause, *x, present)]
     found = []
+    for place, (word, relation) in enumerate(heads):
+        # Where the tree has two of the verb's dependents in one phrase, the arcs are more often right.
+        neighbours = heads[max(place - 1, 0) : place] + heads[place + 1 : place + 2]
+        if relation == "xcomp" and (word in words.verbs or words.children_of(word, "cop")):
+            # But "wants Bo to leave" is not about wanting Bo, as "asks Bo to leave" is of asking.
+            neighbours = [x for x in neighbours if x[1] not in ("obj", "iobj")]
+        found.append(_argument(words, clause, word, relation, [x for x, _ in neighbours]))
     if clause.complement:
         marker, span = split_marker(words, clause.head, _own_part(clause, clause.complement))
         found.append(FoundArgument(COMPLEMENT, span, marker, clause.head, "cop"))
-    present = {word for word, _ in clause.dependents}
-    for word, relation in clause.dependents:
-        if relation.partition(":")[0] not in _ROLES or word in clause.predicate:
-            continue
-        is_later_conjunct = words.kind[word] == "conj" and words.governor[word] in present
-        # In "the plan is to buy and sell", the plan does not sell.
-        is_outer = relation.endswith(":outer") and words.governor[word] != clause.head
-        if not (is_later_conjunct or is_outer or _narrows_marker(words, clause, word)):
-            found.append(_argument(words, clause, word, relation))
     markers = {x.marker.start for x in found if x.marker}
     found = _outermost([x for x in found if x.head not in markers or x.marker])
     return sorted(found, key=lambda argument: (_RANKS[argument.role], argument.span.start))
 
 
-def _argument(words: Words, clause: FoundClause, word: int, relation: str) -> FoundArgument:
+def _heads_argument(
+    words: Words, clause: FoundClause, word: int, relation: str, present: set[int]
+) -> bool:
+    """present: All the dependents of the clause's verb."""
+    if relation.partition(":")[0] not in _ROLES or word in clause.predicate:
+        return False
+    is_later_conjunct = words.kind[word] == "conj" and words.governor[word] in present
+    # In "the plan is to buy and sell", the plan does not sell.
+    is_outer = relation.endswith(":outer") and words.governor[word] != clause.head
+    return not (is_later_conjunct or is_outer or _narrows_marker(words, clause, word))
+
+
+def _argument(
+    words: Words, clause: FoundClause, word: int, relation: str, neighbours: list[int]
+) -> FoundArgument:
+    """neighbours: Other words that the phrase must not hold."""
     kind = relation.partition(":")[0]
     role = AGENT if relation == "obl:agent" else _ROLES[kind]
-    copulas = words.children_of(word, "cop")
-    is_predicate = bool(copulas) and kind not in CLAUSAL  # The doctor, in "is a doctor who sings".
-    without = [clause.verb, *copulas] if is_predicate else [clause.verb]
-    if kind == "xcomp" and word not in words.verbs and not copulas:
-        without += words.children_of(clause.head, "obj")  # The tree joins "elect (her mayor)".
-    phrase = phrase_of(words, word, without, is_predicate=is_predicate)
-    marker, span = split_marker(words, word, _own_part(clause, phrase))
     is_antecedent = words.branch(word, clause.head) is not None
+    if is_antecedent and kind in CLAUSAL:
+        # In "they left, which is sad", the whole clause holds the verb, so "which" stands for it.
+        word = next(iter(words.relative_words(word, clause.head)), word)
+    # The subject of "sings" in "Ann is a doctor who sings" is only "a doctor".
+    copulas = [] if kind in CLAUSAL else words.children_of(word, "cop")
+    without = [clause.verb, *copulas, *neighbours]
+    phrase = phrase_of(words, word, without, is_predicate=bool(copulas))
+    marker, span = split_marker(words, word, _own_part(clause, phrase))
     if is_antecedent or (role == SUBJECT and kind != words.kind[word]):
         marker = None  # It ties the phrase to another verb.
     if marker is None and kind == "obl":
@@ -87,7 +103,7 @@ def _far_marker(words: Words, clause: FoundClause, word: int, is_antecedent: boo
 
 
 def _outermost(arguments: list[FoundArgument]) -> list[FoundArgument]:
-    """Where the arcs give the verb a part of a phrase as well as the whole, the whole stays."""
+    """Of a phrase and a part of it, only the whole stays."""
     kept: list[FoundArgument] = []
     for argument in sorted(arguments, key=lambda x: (x.extent.start, -x.extent.stop)):
         if not kept or kept[-1].span.stop <= argument.extent.start:

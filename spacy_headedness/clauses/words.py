@@ -17,7 +17,7 @@ from ..trees.table_files import listed
 from .found import Dependents
 
 # Treebanks of enhanced UD leave these arcs out, and so a scheme has to ask for them.
-_FURTHER_ARCS = "\ngap obj obl\nshare obl advcl advmod"
+_FURTHER_ARCS = "\nshare obl advcl advmod\ncontrol acl advcl -acl:relcl -advcl:relcl"
 
 
 facts = partial(listed, "clauses.txt")

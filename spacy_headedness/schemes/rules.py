@@ -26,6 +26,11 @@ _ENHANCEMENT_FORMS = {
     "subject-control": "WORD…",
     "object-control": "WORD…",
     "no-control": "WORD…",
+    "control": "RELATION…",
+    "no-subject": "WORD…",
+    "subject-marker": "WORD…",
+    "object-marker": "WORD…",
+    "content-noun": "WORD…",
     "relative": "WORD…",
     "relative-adverb": "WORD…",
     "free-relative": "WORD…",
@@ -116,6 +121,7 @@ class Rules:
     chunk_right: Relations = field(default_factory=Relations)
     inherit: Relations = field(default_factory=Relations)
     share: Relations = field(default_factory=Relations)
+    control: Relations = field(default_factory=Relations)
     gap: Relations = field(default_factory=Relations)
     marked: list[tuple[Relations, Relations]] = field(default_factory=list)
     spell: dict[str, str] = field(default_factory=dict)
@@ -245,6 +251,8 @@ def _add_rule(rules: Rules, line: _RuleLine) -> None:
             rules.inherit += line.relations()
         case "share":
             rules.share += line.relations()
+        case "control":
+            rules.control += line.relations()
         case "gap":
             rules.gap += line.relations()
         case "marked":

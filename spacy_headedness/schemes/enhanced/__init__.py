@@ -16,6 +16,7 @@ from ..scheme import english_rules
 from .basic_arcs import BasicArcs
 from .far_words import controllers, far_arcs, read_enhanced_traces
 from .markers import inherited_relations, marked_relations
+from .modifying_clauses import understood_subjects
 from .relative_clauses import REFERENCE, relative_words, with_antecedents
 from .sharing import implied_subjects, inherited_arcs, shared_dependents
 
@@ -39,7 +40,9 @@ def enhance(bare: Forest, arcs: Arcs, trees: Forest | None = None) -> EnhancedAr
     graph = EnhancedArcs.join(
         EnhancedArcs(basic.tokens, basic.governor, relation),
         far,
-        implied_subjects(basic, far, controllers(edited, traces)),
+        implied_subjects(
+            basic, far, understood_subjects(basic, edited) | controllers(edited, traces)
+        ),
         shared_dependents(basic, relation),
     )
     graph = with_antecedents(basic, graph, *relatives)

@@ -19,6 +19,7 @@ from ..gaps import Filler, Gap, Role, arc_of, gap_model, is_stranded, make_room,
 from ..traces import CONTROLLED, MOVED, SHARED, Trace, filler_of, gap_of, read_traces
 from .basic_arcs import BasicArcs
 from .markers import as_marker
+from .modifying_clauses import infinitive_gaps
 
 _SURE_OF_OBJECT = 1.5
 """The log odds from which a verb without an object is taken to share one with another conjunct."""
@@ -73,6 +74,7 @@ def far_arcs(
                 gaps += [(filler.word, x) for x in _gaps_of_conjuncts(arcs, filler.word, gap)]
     for conjunct in np.flatnonzero(basic.is_a("conj") & basic.has("cc")).tolist():
         gaps += [x for x in _shared_object(arcs, conjunct) if x[0] not in stated]
+    gaps += [x for x in infinitive_gaps(basic, arcs) if x[0] not in stated]
 
     rows = []
     for word, gap in gaps:

@@ -49,8 +49,10 @@ def shared_dependents(basic: BasicArcs, marked: Strings) -> EnhancedArcs:
     first = np.where(is_conjunct, basic.governor, basic.tokens)
     is_negation = basic.is_listed("negation") & basic.is_a("advmod det")
     ends_negation = basic.is_listed("no-negation")
-    is_negation[:-1] &= ~ends_negation[1:]
+    is_undone = is_negation & np.append(ends_negation[1:], False)
+    is_negation &= ~is_undone
     may_be_shared = (basic.is_a(basic.rules.share) | is_negation) & (basic.governor != ROOT)
+    may_be_shared &= ~(is_undone | np.roll(is_undone, 1))  # Neither word of "not only" is shared.
     members = np.flatnonzero(is_conjunct | is_first)
     dependents = np.flatnonzero(may_be_shared & (is_conjunct | is_first)[basic.above])
     owner = basic.governor[dependents]
@@ -63,7 +65,8 @@ def shared_dependents(basic: BasicArcs, marked: Strings) -> EnhancedArcs:
     is_shared = (dependent > np.maximum(owner, sharer)) & (outside >= 0)
     is_no = is_negation & basic.is_a("det")  # It covers a flat phrase too: "no cats or dogs".
     is_shared |= (dependent < np.minimum(owner, sharer)) & (outside + is_no[dependent] > 0)
-    is_shared &= ~(is_negation[dependent] & basic.has(ends_negation & basic.is_a("cc"))[sharer])
+    takes_no_negation = basic.has(is_negation | (ends_negation & basic.is_a("cc")))
+    is_shared &= ~(is_negation[dependent] & takes_no_negation[sharer])
     is_shared &= _form_allows(basic, is_negation & ~is_no, dependent, sharer)
     needs_verb = basic.is_a("aux obj iobj ccomp xcomp")
     needs_verb |= is_negation & ~is_no & ~basic.has("cop")[basic.above]
