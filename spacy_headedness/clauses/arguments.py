@@ -30,7 +30,7 @@ def find_arguments(words: Words, clause: FoundClause) -> list[FoundArgument]:
     heads = [x for x in clause.dependents if _heads_argument(words, clause, *x, present)]
     found = []
     for place, (word, relation) in enumerate(heads):
-        # Where the tree has two of the verb's dependents in one phrase, the arcs are more often right.
+        # Where the tree joins two dependents of the verb, the arcs are more often right.
         neighbours = heads[max(place - 1, 0) : place] + heads[place + 1 : place + 2]
         if relation == "xcomp" and (word in words.verbs or words.children_of(word, "cop")):
             # But "wants Bo to leave" is not about wanting Bo, as "asks Bo to leave" is of asking.

@@ -1,5 +1,7 @@
 """Find the clauses of a batch of trees, and how they hang together."""
 
+from itertools import pairwise
+
 from ..trees.arcs import ROOT
 from .arguments import find_arguments
 from .found import FoundClause
@@ -21,7 +23,9 @@ def find_clauses(words: Words) -> list[FoundClause]:
     """The clauses of all trees, in the order of their verbs."""
     by_head = _clauses_by_head(words)
     clauses = sorted((x for nested in by_head.values() for x in nested), key=lambda x: x.verb)
-    places = {clause: place for place, clause in enumerate(clauses)}
+    for before, clause in pairwise(clauses):
+        if words.sentence[before.verb] == words.sentence[clause.verb]:
+            clause.number = before.number + 1
     owners = _owners(words, by_head)
     for word, owner in enumerate(owners):
         if owner is not None:
@@ -34,8 +38,7 @@ def find_clauses(words: Words) -> list[FoundClause]:
                 if word not in clause.complement and (outer is None or word in outer.complement)
             ]
             clause.marker = _marker(words, clause)
-            parent = outer or _attach(words, clause, by_head, owners)
-            clause.parent = None if parent is None else places[parent]
+            clause.parent = outer or _attach(words, clause, by_head, owners)
             clause.predicate = find_predicate(words, clause)
             clause.modal = next((x for x in clause.predicate if words.is_modal(x)), None)
             clause.passive = is_passive(words, clause)

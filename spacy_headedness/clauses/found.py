@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-SUBJECT, OBJECT, INDIRECT_OBJECT = "subject", "object", "indirect_object"
-COMPLEMENT, AGENT, MODIFIER = "complement", "agent", "modifier"
+ROLES = ("subject", "object", "indirect_object", "complement", "agent", "modifier")
+SUBJECT, OBJECT, INDIRECT_OBJECT, COMPLEMENT, AGENT, MODIFIER = ROLES
 
 CLAUSAL = ("csubj", "ccomp", "xcomp", "advcl")
 """The relations of an argument that is a clause itself."""
@@ -47,8 +47,9 @@ class FoundClause:
     dependents: Dependents = field(default_factory=list)
     """Those of the head's dependents that belong to this clause."""
     tokens: list[int] = field(default_factory=list)
-    parent: int | None = None
-    """A place in the list of clauses."""
+    number: int = 0
+    """Its place among the clauses of its sentence, from 0."""
+    parent: "FoundClause | None" = field(default=None, repr=False)
     marker: range | None = None
     predicate: list[int] = field(default_factory=list)
     arguments: list[FoundArgument] = field(default_factory=list)

@@ -26,14 +26,15 @@ facts = partial(listed, "clauses.txt")
 class Words:
     """Each list has an entry for each word, unless its name says that it is about nodes."""
 
-    def __init__(self, bare: Forest, arcs: Arcs, spelling: Spelling):
+    def __init__(self, bare: Forest, arcs: Arcs, trees: Forest, spelling: Spelling):
+        """trees: The trees as they came, with any traces."""
         if arcs.enhancement is None:
             raise no_clauses_error()
         shape = bare.shape
         self._bare, self.spelling = bare, spelling
         self._is_stray: list[bool] = bare.column("is_stray")[shape.leaves].tolist()
         self.sentence: list[int] = shape.sentences.group.tolist()
-        self._lower = [word.lower() for word in bare.token_words.tolist()]
+        self._lower = [bare.own_words[x].lower() for x in bare.word[shape.leaves].tolist()]
         self.tag: list[str] = bare.token_tags.tolist()
         tags = listed("tags.txt", "verb")
         self.verbs = {word for word, tag in enumerate(self.tag) if tag in tags}
@@ -52,7 +53,7 @@ class Words:
 
         self.dependents: dict[int, Dependents] = defaultdict(list)
         """Each word's dependents in enhanced UD, in order, with their relations."""
-        graph = enhance(bare, replace(arcs, enhancement=arcs.enhancement + _FURTHER_ARCS))
+        graph = enhance(bare, replace(arcs, enhancement=arcs.enhancement + _FURTHER_ARCS), trees)
         for word, governor, relation in zip(*(x.tolist() for x in graph), strict=True):
             self.dependents[governor].append((word, relation))
 

@@ -10,7 +10,16 @@ from collections.abc import Callable
 from typing import Any
 
 from ..errors import HeadednessError, HeadednessWarning, command_line_wording
-from . import anchoring, measuring, parsing_text, searching, showing, training, transforming  # noqa: F401
+from . import (  # noqa: F401
+    anchoring,
+    listing_clauses,
+    measuring,
+    parsing_text,
+    searching,
+    showing,
+    training,
+    transforming,
+)
 from .messages import say
 from .options import app
 

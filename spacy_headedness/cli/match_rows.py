@@ -1,11 +1,7 @@
 """What `search` writes: lines for a terminal, rows for a spreadsheet or program, and trees."""
 
-import csv
-import io
-import json
-import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum
 from functools import cached_property
@@ -21,6 +17,7 @@ from ..search.pattern import Named, Search
 from ..trees.arrays import Ints, sums_before
 from .messages import harmless
 from .reports import markdown_table
+from .rows import Row, as_csv, as_jsonl
 
 MAX_CHARACTERS = 50_000_000
 """For the matches in one sentence, each of which repeats the sentence."""
@@ -30,19 +27,8 @@ _PATTERN_COLUMN = "pattern"
 _NODE_COLUMNS = ("label", "head", "start", "end")
 _CHARACTERS_OF_NODE = 5
 
-_MONTHS = "january february march april may june july august september october november december"
-_MONTH = "|".join(f"{name[:3]}(?:{name[3:]})?" if name[3:] else name for name in _MONTHS.split())
-_NOT_KEPT_AS_TEXT = re.compile(
-    rf"""\s*[=+\-@＝＋－＠] | [\t\r]  # A formula.
-    | (?:true|false)$
-    # A number, date or time, unless it is a plain whole number, which is shown as written.
-    | (?!(?:0|[1-9]\d{{0,10}})$) (?=.*\d) (?:[\d\s.,:/%$€£-] | (?<=\d)e\+? | {_MONTH} | [ap]m)+$
-    """,
-    re.VERBOSE | re.IGNORECASE,
-)
 _HIGHLIGHT, _FAINT, _RESET = "\x1b[1;31m", "\x1b[2m", "\x1b[0m"
 
-Row = dict[str, Any]
 Match = tuple[int, str, Named]
 """A node, the name of the pattern that it matches, and the nodes that the pattern names."""
 
@@ -70,7 +56,7 @@ class MatchWriter:
         # `=head` is a likely name, and must not hide the column of head words.
         words = [f"node:{x}" if x in (*_COLUMNS, _PATTERN_COLUMN) else x for x in self.node_names]
         details = [f"{name}.{column}" for name in self.node_names for column in _NODE_COLUMNS]
-        return _as_csv([[*[_PATTERN_COLUMN] * self.shows_patterns, *_COLUMNS, *words, *details]])
+        return as_csv([[*[_PATTERN_COLUMN] * self.shows_patterns, *_COLUMNS, *words, *details]])
 
     def matches(self, batch: Batch, search: Search, matches: Sequence[Match]) -> str:
         hits, nodes = _Hits(batch, search), np.array([x for x, _, _ in matches], np.intp)
@@ -86,15 +72,15 @@ class MatchWriter:
             ({_PATTERN_COLUMN: name} if self.shows_patterns else {}) | hits.row(node, named)
             for node, name, named in matches
         )
-        return _as_csv(map(self._cells, rows)) if self.form is Form.CSV else _as_jsonl(rows)
+        return as_csv(map(self._cells, rows)) if self.form is Form.CSV else as_jsonl(rows)
 
     def counts(self, counts: dict[str, Counter[str]], patterns: Sequence[str]) -> str:
         """A table for reading ends with its total. Rows for a program would count it twice."""
         rows: list[Row] = [{"file": source, **row} for source, row in counts.items()]
         if self.form is Form.CSV:
-            return _as_csv([["file", *patterns], *(row.values() for row in rows)])
+            return as_csv([["file", *patterns], *(row.values() for row in rows)])
         if self.form is Form.JSONL:
-            return _as_jsonl(rows)
+            return as_jsonl(rows)
         totals = {name: sum(row[name] for row in counts.values()) for name in patterns}
         if self.shows_patterns:
             return markdown_table([*rows, {"file": "total", **totals}])
@@ -191,17 +177,3 @@ class _Hits:
     def _head_word(self) -> memoryview:
         leaves = self._heads.headed.head_leaf[self._nodes.origin]
         return self._heads.given.plain.word[leaves].data
-
-
-def _as_csv(rows: Iterable[Iterable[Any]]) -> str:
-    """An apostrophe before a cell keeps a spreadsheet from running or converting it."""
-    text = io.StringIO()
-    csv.writer(text).writerows(
-        [f"'{x}" if isinstance(x, str) and _NOT_KEPT_AS_TEXT.match(x) else x for x in row]
-        for row in rows
-    )
-    return text.getvalue()
-
-
-def _as_jsonl(rows: Iterable[Row]) -> str:
-    return "".join(json.dumps(row, ensure_ascii=False) + "\n" for row in rows)

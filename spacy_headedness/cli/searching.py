@@ -23,6 +23,7 @@ from ..trees.labels import category
 from . import options as o
 from .match_rows import Form, Match, MatchWriter
 from .messages import say, wants_colour
+from .rows import csv_mark, ending_of
 from .streaming import Written, write_results
 
 _FORM_OF_ENDING = {
@@ -85,7 +86,7 @@ def search(
         raise HeadednessError("Give a pattern and then the trees, as in: search 'NP < DT' FILE")
     if label_map and finder in (None, OWN):
         raise HeadednessError("--label-map needs --finder, with a finder to translate for.")
-    form = to or _form_of(output) or (Form.BRACKETS if whole else Form.TEXT)
+    form = to or _FORM_OF_ENDING.get(ending_of(output)) or (Form.BRACKETS if whole else Form.TEXT)
     if whole and not count and form is not Form.BRACKETS:
         raise HeadednessError("--whole gives trees. Use it with --to brackets, or with --count.")
     o.check_output(output, *files, *([str(patterns)] if patterns else []))
@@ -99,8 +100,7 @@ def search(
     with open_output(output) as stream:
         writer = MatchWriter(form, bool(patterns), node_names, wants_colour(stream))
         job = SearchJob(named, chosen, None if count else writer, all_ways, whole, bare)
-        # Without this mark, Excel reads a file in a local code page.
-        mark = "\ufeff" if form is Form.CSV and output and str(output) != "-" else ""
+        mark = csv_mark(output) if form is Form.CSV else ""
         stream.write((mark if count else mark + writer.header()).encode())
         for result in write_results(job, chunks, stream, skip_bad, n_process):
             found.add(result)
@@ -197,11 +197,6 @@ class SearchJob:
             # A tree does not show which pattern found it, so it is written once for all of them.
             matches = list({match[0]: match for match in matches}.values())
         return sorted(matches, key=itemgetter(0))
-
-
-def _form_of(output: Path | None) -> Form | None:
-    ending = Path(output.name.lower().removesuffix(".gz")).suffix if output else ""
-    return _FORM_OF_ENDING.get(ending)
 
 
 def _report(found: Found, job: SearchJob, finder_name: str | None) -> None:

@@ -37,6 +37,7 @@ class Job:
     """If so, a skipped tree leaves a blank line, and line numbers still match."""
     carries_markup: bool = False
     """Whether trees of markup alone, which `needs_words` takes out, go into the CoNLL-U."""
+    header: str = ""
 
 
 @dataclass
@@ -62,7 +63,8 @@ def run_job(
     check_output(output, *map(str, files))
     keep_freed_memory()
     chunks = read_chunks(files, reading)
-    mismatches = write_in_order(partial(_run, job), chunks, output, skip_bad, processes)
+    work = partial(_run, job)
+    mismatches = write_in_order(work, chunks, output, skip_bad, processes, header=job.header)
     if job.choice:
         job.choice.warn(mismatches)
 
@@ -74,10 +76,12 @@ def write_in_order(
     skip_bad: bool,
     processes: int,
     unit: str = "sentence",
+    header: str = "",
 ) -> Mismatches:
     """Write what `work` makes of each chunk, with progress and faults. Return all mismatches."""
     mismatches = Mismatches()
     with open_output(output) as stream:
+        stream.write(header.encode())
         for result in write_results(work, chunks, stream, skip_bad, processes, unit):
             mismatches += result.mismatches
     return mismatches
@@ -146,5 +150,5 @@ def _run(job: Job, chunk: Chunk) -> Written:
         written = sorted([*batch.numbers, *bad])
         data = join_lines(texts, [bisect_left(written, number) for number in bad])
     else:
-        data = "".join(texts).encode()
+        data = "".join(texts).encode(errors="replace")
     return Written(data, len(chunk.trees), [batch.faults[number] for number in bad], mismatches)

@@ -123,13 +123,17 @@ class ConstituentHeads(TrainablePipe):  # type: ignore[misc]
         return predictions
 
     def set_annotations(self, docs: Iterable[Doc], scores: Sequence[Prediction | None]) -> None:
+        snapshot = None
         for doc, prediction in zip(docs, scores, strict=True):
             if prediction is None:
                 if self.set_dependencies:  # Our extensions say why when read, but tokens cannot.
                     warnings.warn(NO_PARSE, HeadednessWarning, stacklevel=2)
                 continue
             must_agree = not self.set_dependencies and _has_our_arcs_on_tokens(doc)
-            store(doc, prediction.parses).traits = prediction.traits
+            if snapshot is not None:
+                snapshot.precede(doc)
+            snapshot = store(doc, prediction.parses)
+            snapshot.traits = prediction.traits
             if self.set_dependencies and prediction.parses:
                 write_to_tokens(trees_in(doc))
                 # The Doc may be older than the finder, and the finder may have learned since.

@@ -1,16 +1,21 @@
 """A Doc's clauses as Tokens and Spans."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 from weakref import WeakValueDictionary
 
-from spacy.tokens import Span, Token
+from spacy.tokens import Doc, Span, Token
 
 from ...clauses.finding import FoundClause, find_clauses
 from ...clauses.wording import clause_text, clause_triples
 from ...clauses.words import Words
-from .index import DocTrees
+from ...errors import HeadednessError
+from .index import DocTrees, index_of, join_trees
+from .snapshot import Snapshot
+
+_TOKENS_AT_ONCE = 1500
 
 
 @dataclass(frozen=True)
@@ -33,23 +38,53 @@ class Triple(NamedTuple):
 
 
 class DocClauses:
-    """The clauses of one Doc. It is kept with the Doc's index, so it must not hold the Doc."""
+    """The clauses of one Doc. It is kept with the Doc's snapshot, so it must not hold the Doc."""
 
-    def __init__(self, trees: DocTrees):
-        self.found: Sequence[FoundClause] = ()
-        self._in_use = WeakValueDictionary[int, Clause]()
-        if trees.tokens:
-            trees.require_heads(0, len(trees.tokens))
-            annotated = trees.annotated
-            assert annotated.spelling is not None
-            self.words = Words(annotated.bare, annotated.arcs, annotated.spelling)
-            self.found = find_clauses(self.words)
+    def __init__(self, words: Words, found: Sequence[FoundClause], first_word: int):
+        """first_word: Where the Doc begins among the words, which may be those of several."""
+        self.words, self.found, self.first_word = words, found, first_word
+        self._in_use = WeakValueDictionary[FoundClause, Clause]()
 
-    def clause(self, trees: DocTrees, place: int) -> "Clause":
+    def clause(self, trees: DocTrees, found: FoundClause) -> "Clause":
         """The same object each time, for as long as anyone holds it."""
-        if (clause := self._in_use.get(place)) is None:
-            clause = self._in_use[place] = Clause(trees, self, self.found[place])
+        if (clause := self._in_use.get(found)) is None:
+            clause = self._in_use[found] = Clause(trees, self, found)
         return clause
+
+
+def clauses_in(doc: Doc, snapshot: Snapshot) -> DocClauses:
+    """Find a Doc's clauses, with those of some Docs that came after it in the pipe's batch.
+
+    Array operations cost nearly as much on one sentence as on fifty, and a reader of one Doc's
+    clauses mostly goes on to the next.
+    """
+    if snapshot.clauses is None:
+        group, size = [(doc, snapshot)], len(doc)
+        while (later := group[-1][1].following()) and later[1].clauses is None:
+            if (size := size + len(later[1].tokens)) > _TOKENS_AT_ONCE:
+                break
+            group.append(later)
+        try:
+            _find_together(group)
+        except HeadednessError:  # The fault may be that of a later Doc.
+            _find_together(group[:1])
+    found: DocClauses = snapshot.clauses
+    return found
+
+
+def _find_together(group: list[tuple[Doc, Snapshot]]) -> None:
+    indexes = [index_of(doc, snapshot) for doc, snapshot in group]
+    for trees in indexes:
+        trees.require_heads(0, len(trees.tokens))
+    annotated = join_trees(indexes)
+    assert annotated.spelling is not None
+    words = Words(annotated.bare, annotated.arcs, annotated.forest, annotated.spelling)
+    found = find_clauses(words)
+    verbs, start = [clause.verb for clause in found], 0
+    for (_, snapshot), trees in zip(group, indexes, strict=True):
+        end = start + len(trees.tokens)
+        own = found[bisect_left(verbs, start) : bisect_left(verbs, end)]
+        snapshot.clauses, start = DocClauses(words, own, start), end
 
 
 class Clause:
@@ -93,8 +128,7 @@ class Clause:
     @property
     def parent(self) -> "Clause | None":
         """The clause that this one depends on. Coordinated clauses have the same parent."""
-        place = self._found.parent
-        return None if place is None else self._clauses.clause(self._trees, place)
+        return self._found.parent and self._clauses.clause(self._trees, self._found.parent)
 
     @property
     def marker(self) -> Span | None:
@@ -123,7 +157,8 @@ class Clause:
         return self.text
 
     def _token(self, word: int) -> Token:
-        return self._doc[self._trees.tokens[word]]
+        return self._doc[self._trees.tokens[word - self._clauses.first_word]]
 
     def _span(self, words: range) -> Span:
-        return self._trees.span_of_words(words.start, words.stop)
+        first = self._clauses.first_word
+        return self._trees.span_of_words(words.start - first, words.stop - first)

@@ -21,7 +21,7 @@ from ...trees.forest import Forest
 from ...trees.labels import WRAPPER
 from ...trees.non_words import sentence_ids
 from ...trees.spines import compose_relations
-from .records import Parse, arcs_of, read_aligned
+from .records import Parse, arcs_of, forest_of, read_aligned
 from .snapshot import Snapshot, snapshot_of
 
 _Answer = TypeVar("_Answer")
@@ -82,17 +82,20 @@ class DocTrees:
 
     @cached_property
     def annotated(self) -> AnnotatedForest:
-        forest, strings = self._aligned[1], self.doc.vocab.strings
+        forest = self._aligned[1]
+        own_ids = sentence_ids(forest)
+        ids = [own_ids.get(number, number + 1) for number in range(len(forest))]
+        return AnnotatedForest(
+            forest, ids, self.spelling, partial(_stored_arcs, self.parses, forest)
+        )
+
+    @cached_property
+    def spelling(self) -> Spelling:
+        strings = self.doc.vocab.strings
         orths, offsets = self._tokens[self.tokens].T.tolist()
         words, starts = [strings[orth] for orth in orths], set(offsets)
         spaces = [x + len(word) not in starts for x, word in zip(offsets, words, strict=True)]
-        own_ids = sentence_ids(forest)
-        return AnnotatedForest(
-            forest,
-            [own_ids.get(number, number + 1) for number in range(len(forest))],
-            Spelling(words, spaces),
-            partial(_stored_arcs, self.parses, forest),
-        )
+        return Spelling(words, spaces)
 
     @cached_property
     def headed(self) -> AnnotatedForest:
@@ -173,6 +176,19 @@ class DocTrees:
         """How many of the words before each lie in sentences without heads."""
         is_headless = ~self.annotated.is_headed[self.bare.shape.sentences.group]
         return [0, *np.cumsum(is_headless).tolist()]
+
+
+def join_trees(indexes: Sequence[DocTrees]) -> AnnotatedForest:
+    """The trees of several Docs as one batch, with their spelling and their arcs."""
+    if len(indexes) == 1:
+        return indexes[0].annotated
+    parses = [parse for trees in indexes for parse in trees.parses]
+    words = [word for trees in indexes for word in trees.spelling.words]
+    spaces = [space for trees in indexes for space in trees.spelling.spaces]
+    forest = forest_of(parses)
+    return AnnotatedForest(
+        forest, None, Spelling(words, spaces), partial(_stored_arcs, parses, forest)
+    )
 
 
 def _stored_arcs(parses: Sequence[Parse], forest: Forest) -> Arcs | None:

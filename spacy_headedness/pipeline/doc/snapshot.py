@@ -4,6 +4,7 @@ spaCy tells nobody when it retokenizes, so each look-up compares the sentences t
 touches with the snapshot. That keeps a loop over the tokens linear.
 """
 
+import weakref
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from operator import attrgetter
@@ -35,7 +36,17 @@ NO_PARSE = (
 class Snapshot:
     """One is made for every Doc that passes a pipe, so it does as little as it can."""
 
-    __slots__ = ("_records", "forest", "index", "is_whole", "parses", "tokens", "traits")
+    __slots__ = (
+        "_next",
+        "_records",
+        "clauses",
+        "forest",
+        "index",
+        "is_whole",
+        "parses",
+        "tokens",
+        "traits",
+    )
 
     def __init__(self, doc: Doc, records: dict[Key, Any], parses: Sequence[Parse]):
         """records: The record of each parse, as it lies in the Doc's `user_data`."""
@@ -48,7 +59,21 @@ class Snapshot:
         self.traits: Ints | None = None
         """The anchor rule's rows for all words, likewise. With them, anchors need no tree."""
         self.index: Any = None
+        self.clauses: Any = None
+        self._next: weakref.ref[Doc] | None = None
         vars(doc.spans)[_ATTRIBUTE] = self
+
+    def precede(self, doc: Doc) -> None:
+        """Note the next Doc of the batch, without keeping it alive."""
+        self._next = weakref.ref(doc)
+
+    def following(self) -> "tuple[Doc, Snapshot] | None":
+        """That Doc with its snapshot, if it is still there and has been given heads."""
+        doc = self._next and self._next()
+        snapshot = None if doc is None else vars(doc.spans).get(_ATTRIBUTE)
+        return (
+            None if doc is None or snapshot is None or snapshot.traits is None else (doc, snapshot)
+        )
 
     def is_current(self, doc: Doc, start: int, end: int) -> bool:
         """Whether the sentences over these tokens still have the same records and tokens.

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from spacy.tokens import Doc, Span
 
-from .clauses import Clause, DocClauses
+from .clauses import Clause, clauses_in
 from .index import DocTrees, index_of
 from .snapshot import Snapshot, snapshot_of
 
@@ -42,13 +42,15 @@ def view_of_phrases(doc: Doc) -> Sequence[Span]:
 
 def view_of_clauses(doc: Doc) -> Sequence[Clause]:
     snapshot, trees = _open(doc)
-    clauses = trees.remember(DocClauses)
+    if not trees.tokens:
+        return []
+    clauses = clauses_in(doc, snapshot)
     return View(
         doc,
         snapshot,
         range(len(clauses.found)),
-        lambda i: clauses.clause(trees, i),
-        lambda i: trees.tokens[clauses.found[i].verb],
+        lambda i: clauses.clause(trees, clauses.found[i]),
+        lambda i: trees.tokens[clauses.found[i].verb - clauses.first_word],
     )
 
 
