@@ -61,7 +61,7 @@ def _argument(
 ) -> FoundArgument:
     """neighbours: Other words that the phrase must not hold."""
     kind = relation.partition(":")[0]
-    role = AGENT if relation == "obl:agent" else _ROLES[kind]
+    role = AGENT if relation == "obl:agent" and clause.passive else _ROLES[kind]
     is_antecedent = words.branch(word, clause.head) is not None
     if is_antecedent and kind in CLAUSAL:
         # In "they left, which is sad", the whole clause holds the verb, so "which" stands for it.
