@@ -17,15 +17,15 @@ _ITEM = re.compile(rf"(?:[-*+–—·]|{_NUMBER})\s+\S|{EMOJI} +\w|{_BULLET}")
 _FIRST_ITEM = re.compile(rf"[*+]|{_BULLET}|{EMOJI}|\(?[1a][.)]")
 # A heading, a row of a table, a rule such as "-----", a fence of code, or a link's definition.
 _STANDS_ALONE = re.compile(
-    r"#{1,6}\s.*|\|.*\||==+.*==+|= .* =|([-=*_~`#])(?: ?\1){2,}|```\w+|\[[^\]]+\]: \S+"
+    r"#{1,6}\s.*|\|.*\||==+.*==+|= .* =|([-=*_~`#])(?: ?\1){2,}|```\w+|--|\[[^\]]+\]: \S+"
 )
 # Subtitles put a time between two lines wherever the screen is full.
 _CUE = compile_defined(r"(?m)(?:\S{1,80}\r?\n(?=\d.*-->))?{time}(?: *--> *{time}.*)? *\r?$")
 _NEW_VOICE = compile_defined(
-    r"RT:? @|\.?@\w+:? +[A-Z@]|[A-Z][A-Z .'-]+\d*: |{date}[ T]{time}"
-    r"|[\[(]?{stamp}(?:[\])]| [-–|])? (?:{speaker}: |<\S+> )"
-    r"|{speaker}(?: [\[(]{stamp}[\])]|  +{stamp}\r?\n)"
+    r"(?m)RT:? @|\.?@\w+:? +[A-Z@]|[A-Z][A-Z .'-]+\d*: |\[?{date},?[ T]{time}|{signed}"
+    r"|[\[(]?{time}(?:[\])]| [-–|])? (?:{speaker}:\s|<\S+> )"
 )
+_FRAMED = re.compile(r"^ *\* (.*) \*$", re.MULTILINE)
 _QUOTED = re.compile(r"^[^\S\n]*>(?: ?>)*(?![=\d])", re.MULTILINE)
 _AMOUNT = re.compile(r"(?:\d[\d.,/–-]*|\d?[¼-¾⅐-⅞])[a-z]{0,3} +\S")
 _SIGN_OF_POST = re.compile(rf"(?<![^\s.])[@#][^\W\d]|://t\.co/|{EMOJI}")
@@ -87,12 +87,13 @@ def line_ends_sentence(text: str, start: int, end: int) -> bool:
     if not (first.isupper() or first.isdigit()):
         return False
     is_heading = _is_title(line) and (len(above) == 1 or bool(_STOPPED.search(above[-2])))
-    return fill < (1 if is_heading else _SHORT_LINE)
+    return fill < (1 if is_heading and not following.isupper() else _SHORT_LINE)
 
 
 def _lines(text: str, paragraph: int) -> list[str]:
-    """The lines of the first or the last paragraph, without the marks that quote them."""
-    nearest = _BLANK_LINE.split(_QUOTED.sub("", LINE_BREAK.sub("\n", text)))[paragraph]
+    """The lines of the first or the last paragraph, without what quotes or frames them."""
+    text = _QUOTED.sub("", _FRAMED.sub(r"\1", LINE_BREAK.sub("\n", text)))
+    nearest = _BLANK_LINE.split(text)[paragraph]
     return [line.strip() for line in nearest.split("\n")]
 
 
@@ -115,6 +116,8 @@ def _is_plain_list(lines: list[str]) -> bool:
     lines = [line for line in lines if line]
     if len(lines) < 3 or any(map(_STOP.search, lines)):
         return False
+    if all(line.isupper() and len(line) > _NARROWEST_PAGE for line in lines[:-1]):
+        return False  # A disclaimer in capitals.
     return (
         all(line[0].isupper() or line[0].isnumeric() for line in lines)
         or 2 * sum(bool(_AMOUNT.match(line)) for line in lines) >= len(lines)
@@ -139,14 +142,17 @@ def _is_same_list(item: str, other: str) -> bool:
         return False
     if item[0].isupper():  # Initials rarely come in the order of the alphabet.
         return abs(ord(item[0]) - ord(other[0])) == 1 or {item[0], other[0]} <= set("IVX")
-    return item[0] == other[0] or (item[0].isalnum() and other[0].isalnum())
+    are_numbered = item[0].isalnum() and other[0].isalnum()
+    return item[0] == other[0] or (are_numbered and item[0].isdigit() == other[0].isdigit())
 
 
 def _goes_on(line: str) -> bool:
     last = line.split()[-1]
     if last.endswith("."):
         return last[:-1].lower() in ABBREVIATIONS
-    return last in UNFINISHED or last[-1] in ",;-–—(/，、"
+    return (last.lower() if line.isupper() and last[1:] else last) in UNFINISHED or last[
+        -1
+    ] in ",;-–—(/，、"
 
 
 def _is_title(line: str) -> bool:

@@ -11,6 +11,7 @@ import re
 import unicodedata
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
 
 from ..parsing.charts import UNKNOWN_TAG, Chart
 from ..trees.labels import STRAY_PUNCTUATION_TAG, is_invisible
@@ -30,7 +31,7 @@ _ONLY_MARKS = "X"
 """The label of a sentence without a word of its own, such as a row of badges."""
 # The rest of a longer word tells the parser nothing, and could fill its encoder.
 _LONGEST_WORD = 100
-_WRAPPED_AT_HYPHEN = re.compile(r"(?<=\w)-[ \t]*\r?\n\s*(?=\w)(?!(?:and|or|to)\b)")
+_WRAPPED_AT_HYPHEN = re.compile(r"-(?<=\w-)[ \t]*\r?\n\s*(?=\w)(?!(?:and|or|to)\b)")
 _NOUN_PHRASE, _PART_OF_NOUN_PHRASE = "NP", "NML"
 """The labels over the tokens of a word that has several, such as a piece of code."""
 
@@ -51,7 +52,11 @@ class OwnWords:
         self.token_of: list[int] = []
         """The token that each word is part of, or the first of those that it stands in for."""
         self._starts: list[int] = []
-        self._read()
+        if self._marks or not self._is_as_tokenized():
+            self._read()
+        else:
+            self._take_tokens()
+        self._part_last_stop()
 
     def without_needless_marks(self, chart: Chart) -> "OwnWords | None":
         """The same sentence less the doubtful marks that its chart does not need, if it has any."""
@@ -114,6 +119,22 @@ class OwnWords:
             opening_lines, default=max((token for token, gap in gaps.items() if gap), default=own)
         )
 
+    def _is_as_tokenized(self) -> bool:
+        """Whether the tokens cover the text, and none has to be put together or respelled."""
+        return (
+            (self._tokens[0][0], self._tokens[-1][1]) == (0, len(self._text))
+            and unicodedata.is_normalized("NFC", self._text)
+            and self._text.replace("\n", " ").isprintable()
+            and not _WRAPPED_AT_HYPHEN.search(self._text)
+        )
+
+    def _take_tokens(self) -> None:
+        """Do as `_read` would for a clean sentence, in a fraction of its time."""
+        self._starts = [start for start, _ in self._tokens]
+        self.words = [self._text[start:end][:_LONGEST_WORD] for start, end in self._tokens]
+        self.spaces = [end < start for (_, end), (start, _) in pairwise(self._tokens)] + [False]
+        self.token_of = list(range(len(self._tokens)))
+
     def _read(self) -> None:
         unread = [
             StrayMark(*x[:3])
@@ -140,7 +161,6 @@ class OwnWords:
             done = end
         if self.token_of[-1:] == [_NO_TOKEN]:
             self.words, self.spaces, self.token_of, self._starts = [], [], [], []
-        self._part_last_stop()
 
     def _part_last_stop(self) -> None:
         """spaCy leaves the stop on "D." and "etc.", and the parser would take both for a stop."""

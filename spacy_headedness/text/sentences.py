@@ -31,6 +31,8 @@ _BLOCK_END = re.compile(
     r"|<br ?/?>\s*<br ?/?>)(?:\s|</\w+>|<br ?/?>)*",
     re.IGNORECASE,
 )
+_CELL = re.compile(r"(?<= )(?=\|[^|\n]{0,200}\w.{0,500}\|[ \r]*$)", re.MULTILINE)
+"""Matches before each later cell of a Markdown table's row."""
 _LAST_TAG = re.compile(r"<\w[^<>]*>\Z")
 _REST_OF_LINE = re.compile(rf".{{1,{CONTEXT}}}$", re.MULTILINE)
 _SPACE = re.compile(r"[\s\u200b\ufeff]*")
@@ -175,6 +177,7 @@ def _breaks(text: str, begin: int) -> Iterator[int]:
     plain, filled = mask(text, marks), mask(text, marks, HOLE)
     start = _skip_space(text, begin)
     searches = [(STOP, plain), (_LINE_END, filled), (_BLOCK_END, text)]
+    searches += [(_CELL, filled)] if "|" in text else []
     candidates = [found for pattern, x in searches for found in pattern.finditer(x, start)]
     for found in sorted(candidates, key=re.Match.start):
         if found.start() < start + (found.re is not STOP):
@@ -182,7 +185,7 @@ def _breaks(text: str, begin: int) -> Iterator[int]:
         if found.re is STOP:
             following = _after_stop(text, plain, filled, found, start)
         else:
-            following = found.end() if found.re is _BLOCK_END else _after_line(text, found)
+            following = _after_line(text, found) if found.re is _LINE_END else found.end()
         if start < following < len(text):
             # spaCy makes one token of the end of a tag and the next word: "/>The".
             tag = _LAST_TAG.search(text, max(found.start() + 1, following - CONTEXT), following)

@@ -44,21 +44,22 @@ class _Rule(NamedTuple):
     sign: str
     expression: str
 
-    def marks_in(self, text: str, begin: int = 0) -> Iterator[StrayMark]:
-        pattern, stand_in = compile_defined(self.expression), _STAND_INS.get(self.kind, "")
-        groups = range(1, pattern.groups + 1) or [0]
-        word = pattern.groupindex.get("word", 0 if self.place in ("aside", "doubtful") else None)
-        for match in pattern.finditer(text, begin):
-            is_aside = self.place == "aside" and not needs_noun(text, match.start())
-            if is_aside or self.place == "block":
-                yield StrayMark(*match.span(), self.tag)
-                continue
-            for group in filter(match.group, groups):
-                mark = StrayMark(*match.span(group), self.tag)
-                if group == word:
-                    is_doubtful = self.place == "doubtful"
-                    mark = mark._replace(is_word=True, is_doubtful=is_doubtful, stand_in=stand_in)
-                yield mark
+    def marks_in(self, text: str, begin: int = 0) -> list[StrayMark]:
+        matches = compile_defined(self.expression).finditer(text, begin)
+        return [mark for match in matches for mark in self._marks_of(match)]
+
+    def _marks_of(self, match: re.Match[str]) -> Iterator[StrayMark]:
+        is_aside, is_doubtful = self.place == "aside", self.place == "doubtful"
+        if self.place == "block" or (is_aside and not needs_noun(match.string, match.start())):
+            yield StrayMark(*match.span(), self.tag)
+            return
+        word = match.re.groupindex.get("word", 0 if is_aside or is_doubtful else None)
+        for group in filter(match.group, range(1, match.re.groups + 1) or [0]):
+            if group == word:
+                stand_in = _STAND_INS.get(self.kind, "")
+                yield StrayMark(*match.span(group), self.tag, True, is_doubtful, stand_in)
+            else:
+                yield StrayMark(*match.span(group), self.tag)
 
 
 _RULES = [
@@ -137,7 +138,7 @@ def _in_turn(text: str, rules: Iterable[_Rule]) -> tuple[list[StrayMark], str]:
     """Let each rule see only what the earlier ones have left. Give the marks, and what is left."""
     marks = []
     for rule in rules:
-        if found := list(rule.marks_in(text)):
+        if found := rule.marks_in(text):
             marks += found
             text = mask(text, found)
     return marks, text
@@ -145,7 +146,12 @@ def _in_turn(text: str, rules: Iterable[_Rule]) -> tuple[list[StrayMark], str]:
 
 def _rules_for(text: str, *places: str) -> list[_Rule]:
     """Most text has the sign of few rules, and is spared the others."""
-    return _rules_with_signs(frozenset(text) - _PLAIN, places)
+    return _rules_with_signs(_signs_in(text), places)
+
+
+@lru_cache(maxsize=1)
+def _signs_in(text: str) -> frozenset[str]:
+    return frozenset(text) - _PLAIN
 
 
 @lru_cache(maxsize=1 << 12)

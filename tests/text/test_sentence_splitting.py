@@ -66,6 +66,12 @@ LAID_OUT = [
     "12 of the owls that we ringed in the last spring had flown\n300 miles by June.",
     "[10:42 AM] Zoë van Dam: it is up\n¦[10:43 AM] ben: good\n¦Cy Lee (10:44 a.m.): no",
     "WEBVTT - Owls\nKind: captions\n\nNOTE Cut. Short\n\n¦intro\n00:00.000 --> 00:02.000\nwe won",
+    "| Name ¦| Its use. ¦Or none. ¦| `a | b` |  |\n¦|---|---|\n¦We use a | b here.",
+    "THE OWLS COME WITH NO PROMISE THAT ANY\nOWL WILL HOOT OR HUNT OR KEEP YOUR BARN\n"
+    "FREE OF MICE OR OTHER SMALL CREATURES\nAT ALL",
+    "b) It must say what we have set out in section\n7. ¦That is all.",
+    "* Owls hunt small    *\n* mice. ¦They also    *\n* hoot.              *\n",
+    "Ada Lee — Today at 9:15 AM\n¦It broke\n¦Ben Ray  9:16 AM\n¦Up\n¦[2024-05-01 09:17:00] ok",
     "Owls\r\n hoot.\r\n\r\n¦So do we",
 ]
 WITH_CODE = [

@@ -44,6 +44,8 @@ MARKED = [
     "0:42 " + PLAIN,
     "3.2 We like old owls [4], Ada's [5, 6] above all.",
     ">> We like old\n> > owls, Ada's above all.",
+    "* We like old owls,  *\n* Ada's above all.   *\n",
+    "│ " + PLAIN + " │",
     "> [!NOTE]\n> \uf0b7 " + PLAIN,
     "> 2. We like old owls,\n> Ada's above all.",
     "- [x] " + PLAIN,
@@ -147,6 +149,12 @@ def test_a_fence_has_no_phrases_whoever_cut_its_sentences(nlp):
     _, *code, last = nlp(doc)._.headed_trees
     assert [[x.label for x in tree.subtrees() if x.word is None] for tree in code] == [["X"]] * 2
     assert last.words == ["It", "left", "."]
+
+
+@pytest.mark.parametrize("text", [PLAIN, "A  well-fed\nowl (Zoë's) ate " + "x" * 200, "Plan B."])
+def test_the_short_way_for_clean_text_reads_the_same(text):
+    clean, marked = own_words(text), own_words("<b> " + text)
+    assert (clean.words, clean.spaces) == (marked.words, marked.spaces)
 
 
 def test_an_entity_is_read_as_its_character():
