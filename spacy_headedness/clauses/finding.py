@@ -65,7 +65,7 @@ def _clauses_by_head(words: Words) -> _ByHead:
 def _heads_clause(words: Words, verb: int, copulas: list[int]) -> bool:
     first = words.first_conjunct(verb)
     if words.kind[first] == "amod":
-        return first > words.governor[first]
+        return first > words.governor[first]  # It follows its noun in "the day preceding it".
     if copulas and words.is_a(verb, "participle"):
         # In "is tired", the participle is only the complement.
         return words.node_is_a(largest_node(words, verb, copulas), "clause")

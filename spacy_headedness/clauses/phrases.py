@@ -1,6 +1,6 @@
 """Grow a word to its whole phrase, and part that from its preposition or conjunction."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from .words import Words, facts
 
@@ -65,19 +65,28 @@ def split_marker(words: Words, word: int, phrase: range) -> tuple[range | None, 
 
 def balanced(words: Words, inner: range, outer: range) -> range:
     """Widen the inner range, within the outer one, to close the quotes and brackets that it has."""
-    opening, closing = facts("opening"), facts("closing")
-    unclosed = unopened = 0
-    for tag in words.tag[inner.start : inner.stop]:
-        if tag in opening:
-            unclosed += 1
-        elif tag in closing:
-            unopened += not unclosed
-            unclosed -= bool(unclosed)
+    unclosed, unopened = without_partner(words, inner)
     if not (unclosed or unopened):
         return inner
-    before = [x for x in reversed(range(outer.start, inner.start)) if words.tag[x] in opening]
-    after = [x + 1 for x in range(inner.stop, outer.stop) if words.tag[x] in closing]
-    return range(min([inner.start, *before[:unopened]]), max([inner.stop, *after[:unclosed]]))
+    before = [x for x in reversed(range(outer.start, inner.start)) if words.is_a(x, "opening")]
+    after = [x + 1 for x in range(inner.stop, outer.stop) if words.is_a(x, "closing")]
+    start = min([inner.start, *before[: len(unopened)]])
+    return range(start, max([inner.stop, *after[: len(unclosed)]]))
+
+
+def without_partner(words: Words, some: Iterable[int]) -> tuple[list[int], list[int]]:
+    """The quotation marks and brackets that are never closed, and those that were never opened."""
+    opening, closing = facts("opening"), facts("closing")
+    unclosed, unopened = [], []
+    for word in some:
+        if words.tag[word] in opening:
+            unclosed.append(word)
+        elif words.tag[word] in closing:
+            if unclosed:
+                unclosed.pop()
+            else:
+                unopened.append(word)
+    return unclosed, unopened
 
 
 def _trimmed(words: Words, word: int, phrase: range) -> range:

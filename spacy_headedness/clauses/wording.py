@@ -14,7 +14,7 @@ from .found import (
     FoundArgument,
     FoundClause,
 )
-from .phrases import balanced
+from .phrases import balanced, without_partner
 from .words import Words
 
 
@@ -33,7 +33,9 @@ def clause_text(words: Words, clause: FoundClause) -> str:
             runs[-1] = range(runs[-1].start, piece.stop)
         else:
             runs.append(piece)
-    return words.text(chain(*(balanced(words, run, _with_punctuation(words, run)) for run in runs)))
+    found = [x for run in runs for x in balanced(words, run, _with_punctuation(words, run))]
+    lone = set(chain(*without_partner(words, found)))
+    return words.text(x for x in found if x not in lone or not words.is_mark[x])
 
 
 def clause_triples(words: Words, clause: FoundClause) -> list[FoundTriple]:

@@ -8,7 +8,8 @@ from weakref import WeakValueDictionary
 
 from spacy.tokens import Doc, Span, Token
 
-from ...clauses.finding import FoundClause, find_clauses
+from ...clauses.finding import find_clauses
+from ...clauses.found import FoundClause
 from ...clauses.wording import clause_text, clause_triples
 from ...clauses.words import Words
 from ...errors import HeadednessError
@@ -128,7 +129,8 @@ class Clause:
     @property
     def parent(self) -> "Clause | None":
         """The clause that this one depends on. Coordinated clauses have the same parent."""
-        return self._found.parent and self._clauses.clause(self._trees, self._found.parent)
+        parent = self._found.parent
+        return None if parent is None else self._clauses.clause(self._trees, parent)
 
     @property
     def marker(self) -> Span | None:

@@ -21,12 +21,13 @@ def understood_subjects(basic: BasicArcs, arcs: EditableArcs) -> dict[int, int]:
     for clause, markers in _tenseless_clauses(basic, arcs):
         above = arcs.above(clause)
         if arcs.role(clause) == "acl":
-            is_passive = "aux:pass" in arcs.relation[arcs.dependents(clause)]
-            if not markers or (is_passive and arcs.tag[markers[0]] == "TO"):
+            if not markers or (_is_passive(arcs, clause) and arcs.tag[markers[0]] == "TO"):
                 found[clause] = above
         elif markers and arcs.is_listed(markers[0], "object-marker"):
             if objects := arcs.dependents(above, "obj"):
                 found[clause] = objects[0]
+            elif _is_passive(arcs, above):
+                found[clause] = NO_TOKEN
         elif _shares_subject(arcs, clause, markers):
             found[clause] = NO_TOKEN
     return found
@@ -51,6 +52,10 @@ def _shares_subject(arcs: EditableArcs, clause: int, markers: list[int]) -> bool
     if markers and not (arcs.tag[markers[-1]] == "TO" and arcs.tag[clause] != "VBG"):
         return arcs.is_listed(markers[0], "subject-marker")
     return arcs.is_verb(arcs.above(clause)) or clause < arcs.above(clause)
+
+
+def _is_passive(arcs: EditableArcs, verb: int) -> bool:
+    return "aux:pass" in arcs.relation[arcs.dependents(verb)]
 
 
 def _tenseless_clauses(basic: BasicArcs, arcs: EditableArcs) -> Iterator[tuple[int, list[int]]]:

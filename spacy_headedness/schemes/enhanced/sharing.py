@@ -116,6 +116,7 @@ def implied_subjects(basic: BasicArcs, far: EnhancedArcs, stated: dict[int, int]
     is_open = basic.is_a("xcomp") & ~basic.is_listed("no-control")[above]
     is_open = (is_open | is_stated) & lacks_subject
     is_conjunct = basic.is_a("conj") & lacks_subject & _may_share_subject(basic, subject)
+    is_conjunct &= ~basic.has("nsubj:outer csubj:outer")
 
     controller[basic.is_listed("subject-control")] = NO_TOKEN
     controller = controller[above]
