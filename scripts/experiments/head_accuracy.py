@@ -114,7 +114,5 @@ def _conversion_bounds(
 
 def _reconstruction(trees: Forest, finder: Finder) -> float:
     text = "".join(write_reversible(find_heads(trees, finder), range(len(trees))))
-    sentences = [
-        x for x in cut_conll([text.encode()], "<converted>") if isinstance(x, ConllSentence)
-    ]
+    sentences = [x for x in cut_conll([text], "<converted>") if isinstance(x, ConllSentence)]
     return count_brackets(trees, reconstruct(sentences)[0]).f1

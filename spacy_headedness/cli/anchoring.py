@@ -12,11 +12,12 @@ from typing import Annotated
 import numpy as np
 import typer
 
+from ..files.encodings import Decoder
 from ..finders.finder import Analysis
 from ..finders.mismatches import Mismatches
 from ..formats.batches import Chunk
+from ..formats.offsets import Extent, touched
 from ..formats.spans.corefud import CorefudSentence, keep_sentences_apart
-from ..formats.spans.offsets import Extent, touched
 from ..formats.spans.passage import Fields, Passage
 from ..formats.spans.span_files import SpanFiles
 from ..text.sentences import Sentence, split_tokens
@@ -72,7 +73,9 @@ def anchor(
     as_conllu = is_named_conllu if to is None else to is SpanOutput.CONLLU
     choice = FinderChoice.for_language(finder, label_map, lang)
     job = AnchorJob(TextParser(model or "en_mini", lang), choice, as_conllu)
-    passages = SpanFiles(_read_docbin, encoding, use_dependencies=model is None).read(files)
+    passages = SpanFiles(_read_docbin, Decoder(encoding), use_dependencies=model is None).read(
+        files
+    )
     chunks = chunks_of(
         keep_sentences_apart(passages) if as_conllu else passages, _work, _CHUNK_WORK
     )

@@ -7,8 +7,7 @@ import typer
 
 from ..errors import HeadednessError
 from ..files.sources import STANDARD_INPUT, is_among
-from ..formats.detection import Format
-from ..formats.reading import ReadOptions
+from ..formats.reading import Format, ReadOptions
 from ..formats.splits import Split
 
 app = typer.Typer(

@@ -8,12 +8,11 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import HeadednessError, HeadednessWarning, option
-from ..files.encodings import decode_blocks
+from ..files.encodings import Decoder, TextFile
 from ..formats.batches import Chunk, RawTree, stop
 from ..formats.cutting import cut_trees
-from ..formats.detection import Format
 from ..formats.one_liners import plain_leaves
-from ..formats.reading import ReadOptions, read_chunks
+from ..formats.reading import Format, ReadOptions, read_chunks
 from ..formats.splits import Split
 from ..trees.annotated_forest import AnnotatedForest
 from ..trees.arrays import keep_freed_memory
@@ -93,16 +92,15 @@ def as_text(tree: Any) -> str | bytes:
 def cut_given(tree: Any, source: str) -> list[RawTree]:
     """The trees in one source, as the reader of files would find them."""
     text = as_text(tree)
+    if isinstance(text, str) and (isinstance(tree, Tree) or plain_leaves(text)):
+        return [(source, 1, text)]
     if isinstance(text, bytes):
-        data, blocks = text, decode_blocks([text], source=source)
+        file = Decoder().open([text], source)
     else:
-        data = text.encode(errors="surrogatepass")
-        if isinstance(tree, Tree) or plain_leaves(text):
-            return [(source, 1, data)]
-        blocks = decode_blocks([data], "utf-8")
-    found = list(cut_trees(blocks, source))
-    if not found and data.strip():
-        shown = data[:40].decode(errors="ignore")
+        file = TextFile(source, iter([text]), text)
+    found = list(cut_trees(file.pieces(), source))
+    if not found and text.strip():
+        shown = file.sample[:40]
         raise HeadednessError(f"{shown!r} is not a tree. Give brackets: (NP (NN tea)).", source)
     return found
 
@@ -123,7 +121,7 @@ def _batches(sources: Iterable[tuple[Any, str]]) -> Iterator[list[Tree | RawTree
             nodes, ends_batch = count_nodes(tree)
         else:
             tree = _cut_one(tree, name)
-            nodes, ends_batch = tree[2].count(b"("), False
+            nodes, ends_batch = tree[2].count("("), False
         batch.append(tree)
         size += nodes
         # A reader's batch that is taken whole needs no copying.
@@ -134,7 +132,7 @@ def _batches(sources: Iterable[tuple[Any, str]]) -> Iterator[list[Tree | RawTree
         yield batch
 
 
-def _cut_one(tree: Any, name: str) -> tuple[str, int, bytes]:
+def _cut_one(tree: Any, name: str) -> tuple[str, int, str]:
     found = []
     for source, line, text in cut_given(tree, name):
         if isinstance(text, HeadednessError):

@@ -1,156 +1,184 @@
-"""Bytes as they were saved, turned into UTF-8 with plain line ends."""
+"""Turn the bytes of a file into text. No other module knows how a file was saved.
+
+A byte that does not fit the encoding becomes a lone surrogate. Each reader asks
+`decoding_fault` about one sentence at a time, so such a byte costs only its own sentence.
+"""
 
 import codecs
 import re
 import warnings
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
 from itertools import chain
 from pathlib import Path
 
 from ..errors import HeadednessError, HeadednessWarning, option
 
-MAX_LINE_BYTES = 64 << 20
+MAX_LINE_LENGTH = 64 << 20
+SAMPLE_LENGTH = 1 << 16
+FILE_MARKS = "\ufeff\x1a"
+"""What is no part of the text: the byte order mark, and the ^Z with which DOS ends a file.
+Joined files have these in their middle too."""
 
 # What treebanks are saved in. Among all the encodings it knows, chardet errs far more often.
 _CANDIDATES = (
     *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"),
     *("gb18030", "big5", "euc-kr", "euc-jp", "cp932", "cp1252"),
 )
-# A short sample, so that a stray byte further on costs only its own sentence.
+# chardet's sample is short, so that a stray byte further on does not change its choice.
 _SAMPLE_BYTES, _CONTEXT_BYTES = 2048, 64
 _NOT_ASCII = re.compile(rb"[^\x01-\x7f]")
-_BANNER = re.compile(rb"[-=*_~+/%]{3}(?:[^\t]*[-=*_~+/%]{2}|[-=*_~+/%])?")
-# What fails to decode stays invalid as UTF-8, so that only its own sentence is refused.
-_KEEP_INVALID = "spacy_headedness.keep_invalid"
-codecs.register_error(_KEEP_INVALID, lambda error: ("\udcff", error.end))
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_LINE = re.compile(r"(?!\Z)[^\r\n]*\r?\n?")
+_PADDING = FILE_MARKS + " \t\r\n"
 
 
-def undecodable() -> str:
-    """What to say of a line that `decode_blocks` left invalid."""
-    return (
-        "bytes that cannot be decoded. Save the file as UTF-8, "
-        f"or name its encoding, as in {option('encoding', 'cp1252')}."
-    )
+def _escape_bytes(error: UnicodeError) -> tuple[str, int]:
+    """Do as Python's `surrogateescape`, which would give up on UTF-16."""
+    assert isinstance(error, UnicodeDecodeError)
+    return "".join(chr(0xDC80 | x) for x in error.object[error.start : error.end]), error.end
 
 
-def decode_blocks(
-    blocks: Iterable[bytes],
-    encoding: str | None = None,
-    source: str = "The input",
-    announced: set[str] | None = None,
-) -> Iterator[bytes]:
-    """Yield UTF-8 with `\\n` line ends."""
-    return plain_line_ends(utf8_blocks(blocks, encoding, source, announced))
+codecs.register_error(__name__, _escape_bytes)
 
 
-def utf8_blocks(
-    blocks: Iterable[bytes], encoding: str | None, source: str, announced: set[str] | None
-) -> Iterator[bytes]:
-    """Yield UTF-8 with the line ends as saved. Invalid bytes pass, for the readers to place.
+@dataclass
+class TextFile:
+    """A decoded file. It comes in pieces of any size, and can be read once."""
 
-    A guess at anything but Unicode gets a warning. The files of a folder share
-    one `announced`, so that each encoding is named once.
-    """
-    announced = set() if announced is None else announced
+    name: str
+    as_saved: Iterator[str]
+    """The pieces, with their byte order mark and their own line ends."""
+    sample: str
+    """The beginning of the text, by which to tell its format."""
 
-    def announce(guess: str) -> None:
-        if guess not in announced:
-            announced.add(guess)
+    def pieces(self) -> Iterator[str]:
+        """Yield the text without its byte order mark, and with `\\n` for every line end."""
+        leftover = "\ufeff"
+        for saved in self.as_saved:
+            piece = saved.removeprefix(leftover)
+            leftover = "\n" if saved.endswith("\r") else ""
+            yield _plain_line_ends(piece)
+
+
+@dataclass
+class Decoder:
+    """Decodes the files of one run, and warns once of each encoding that it had to guess."""
+
+    encoding: str | None = None
+    _guessed: set[str] = field(default_factory=set)
+
+    def open(self, blocks: Iterable[bytes], name: str) -> TextFile:
+        pieces, start = filter(None, self._decode(iter(blocks), name)), ""
+        while len(start) < SAMPLE_LENGTH and (piece := next(pieces, "")):
+            start += piece
+        sample = _plain_line_ends(start[:SAMPLE_LENGTH]).replace("\ufeff", "")
+        return TextFile(name, chain([start], pieces), sample)
+
+    def _decode(self, blocks: Iterator[bytes], name: str) -> Iterator[str]:
+        encoding = self.encoding
+        while encoding is None and (block := next(blocks, b"")):
+            if block.isascii() and b"\0" not in block:  # This reads the same in all of them.
+                yield block.decode()
+            else:
+                block += next(blocks, b"")
+                blocks, encoding = chain([block], blocks), self._guess(block, name)
+        try:
+            "".encode(encoding := encoding or "utf-8")  # This also refuses codecs such as hex.
+            yield from codecs.iterdecode(blocks, encoding, __name__)
+        except LookupError:
+            raise HeadednessError(f"Unknown encoding {encoding!r}. Try utf-8 or cp1252.") from None
+        except UnicodeError as error:
+            problem = f"is not {encoding} ({error}). Check {option('encoding')}."
+            raise HeadednessError(problem, name) from None
+
+    def _guess(self, block: bytes, name: str) -> str:
+        import chardet  # Most treebanks are ASCII, and never pay for its import.
+
+        first = next(_NOT_ASCII.finditer(block)).start()
+        found = chardet.detect(
+            block[max(first - _CONTEXT_BYTES, 0) :],
+            max_bytes=_SAMPLE_BYTES,
+            include_encodings=_CANDIDATES,
+            prefer_superset=True,
+            no_match_encoding="utf-8",
+        )
+        # Plain UTF-8 keeps the byte order mark, for a file that is written back.
+        guess = (found["encoding"] or "utf-8").lower().removesuffix("-sig")
+        if not guess.startswith("utf") and guess not in self._guessed:
+            self._guessed.add(guess)
             message = (
-                f"{source} is not Unicode, and is read as {guess}. If that is wrong, "
+                f"{name} is not Unicode, and is read as {guess}. If that is wrong, "
                 f"name its encoding with {option('encoding')}, or save it as UTF-8."
             )
             warnings.warn(message, HeadednessWarning, stacklevel=2)
-
-    return filter(None, _to_utf8(iter(blocks), encoding, announce))
-
-
-def plain_line_ends(blocks: Iterable[bytes]) -> Iterator[bytes]:
-    follows_return = False
-    for raw in blocks:
-        block = raw.removeprefix(b"\n") if follows_return else raw
-        follows_return = raw.endswith(b"\r")
-        if b"\r" in block:
-            block = block.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-        if block:
-            yield block
-
-
-def split_lines(blocks: Iterable[bytes], source: str) -> Iterator[tuple[int, bytes]]:
-    """Yield each line with its number, and a blank line at the end."""
-    rest, number = bytearray(), 1
-    for block in chain(blocks, [b"\n\n"]):
-        *lines, last = block.split(b"\n")
-        if lines:
-            lines[0], rest = b"".join([rest, lines[0]]), bytearray()
-        rest += last
-        for line in lines:
-            # Joined files have a byte-order mark where each began; DOS ends one with ^Z.
-            yield number, line.removeprefix(codecs.BOM_UTF8).strip(b" \t\x1a")
-            number += 1
-        if len(rest) > MAX_LINE_BYTES:
-            raise HeadednessError("a line of over 64 MB. Is this the right file?", source, number)
-
-
-def split_rows(blocks: Iterable[bytes], source: str) -> Iterator[tuple[int, bytes]]:
-    """The lines of a format with columns, where a banner counts as a blank line."""
-    for number, line in split_lines(blocks, source):
-        yield number, b"" if _BANNER.fullmatch(line) else line
+        return guess
 
 
 def read_text(path: Path) -> str:
     """Read a small file, such as a rule table, in whatever way it was saved."""
     try:
-        data = b"".join(decode_blocks([path.read_bytes()], source=str(path)))
+        text = "".join(Decoder().open([path.read_bytes()], str(path)).pieces())
     except OSError as error:
         raise HeadednessError(f"{error.strerror}. Check the path.", str(path)) from None
-    try:
-        return data.decode().replace("\ufeff", "").replace("\x1a", "")
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        problem = "bytes that cannot be decoded. Save the file as UTF-8."
-        raise HeadednessError(problem, str(path), line) from None
+    if fault := decoding_fault(text, str(path), remedy="Save the file as UTF-8."):
+        raise fault
+    return replace_file_marks(text, "")
 
 
-def _to_utf8(
-    blocks: Iterator[bytes], encoding: str | None, announce: Callable[[str], None]
-) -> Iterator[bytes]:
-    if encoding is None:
-        # Nothing can be decided, and nothing needs to be, while the text is ASCII.
-        for block in blocks:
-            if not block.isascii() or b"\0" in block:
-                break
-            yield block
-        else:
-            return
-        block += next(blocks, b"")
-        blocks, encoding = chain([block], blocks), _guess_encoding(block)
-        if not encoding.startswith("utf"):
-            announce(encoding)
-    try:
-        "".encode(encoding)  # This also refuses codecs that are not for text, such as hex.
-    except LookupError:
-        raise HeadednessError(f"Unknown encoding {encoding!r}. Try utf-8 or cp1252.") from None
-    if codecs.lookup(encoding).name in ("utf-8", "utf-8-sig"):
-        yield from blocks
-        return
-    try:
-        for text in codecs.iterdecode(blocks, encoding, _KEEP_INVALID):
-            yield text.encode(errors="surrogateescape")
-    except UnicodeError as error:
-        problem = f"The input is not {encoding} ({error}). Check {option('encoding')}."
-        raise HeadednessError(problem) from None
-
-
-def _guess_encoding(block: bytes) -> str:
-    import chardet  # Most treebanks are ASCII, and never pay for its import.
-
-    first = next(_NOT_ASCII.finditer(block)).start()
-    found = chardet.detect(
-        block[max(first - _CONTEXT_BYTES, 0) :],
-        max_bytes=_SAMPLE_BYTES,
-        include_encodings=_CANDIDATES,
-        prefer_superset=True,
-        no_match_encoding="utf-8",
+def decoding_fault(
+    text: str, source: str | None = None, first_line: int = 1, remedy: str | None = None
+) -> HeadednessError | None:
+    """Give the error for the first byte of this text that could not be decoded, if any."""
+    if text.isascii() or not (found := _SURROGATE.search(text)):
+        return None
+    remedy = remedy or (
+        f"Save the file as UTF-8, or name its encoding, as in {option('encoding', 'cp1252')}."
     )
-    return (found["encoding"] or "utf-8").lower()
+    line = first_line + text.count("\n", 0, found.start())
+    return HeadednessError(f"bytes that cannot be decoded. {remedy}", source, line)
+
+
+def without_surrogates(text: str) -> str:
+    """Put U+FFFD for a bad byte, and for the half of a character that JSON may hold."""
+    return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
+
+
+def encode_as_saved(text: str) -> bytes:
+    """Give UTF-8, in which the bytes that could not be decoded are as they came."""
+    return text.encode(errors="surrogateescape")
+
+
+def replace_file_marks(text: str, replacement: str) -> str:
+    for mark in FILE_MARKS:
+        text = text.replace(mark, replacement)
+    return text
+
+
+def whole_lines(pieces: Iterable[str], source: str) -> Iterator[str]:
+    """Yield each line with its line end, of whichever kind."""
+    begun: list[str] = []
+    count = 0
+    for piece in pieces:
+        begun.append(piece)
+        if "\n" in piece or "\r" in piece:
+            *lines, last = _LINE.findall("".join(begun))  # A last `\r` may be half of its end.
+            begun, count = [last], count + len(lines)
+            yield from lines
+        if sum(map(len, begun)) > MAX_LINE_LENGTH:
+            problem = f"a line of over {MAX_LINE_LENGTH >> 20} MB. Is this the right file?"
+            raise HeadednessError(problem, source, count + 1)
+    yield from _LINE.findall("".join(begun))
+
+
+def split_lines(pieces: Iterable[str], source: str) -> Iterator[tuple[int, str]]:
+    """Yield each line after its number, without the blanks around it."""
+    return enumerate(map(strip_line, whole_lines(pieces, source)), 1)
+
+
+def strip_line(line: str) -> str:
+    return line.strip(_PADDING)
+
+
+def _plain_line_ends(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text

@@ -11,7 +11,7 @@ from operator import itemgetter
 import numpy as np
 
 from ..errors import HeadednessError
-from ..files.encodings import undecodable
+from ..files.encodings import decoding_fault, without_surrogates
 from ..trees import families
 from ..trees.arrays import Bools
 from ..trees.bare import has_words
@@ -20,7 +20,7 @@ from ..trees.forest import Forest
 from ..trees.non_words import is_only_markup, sentence_ids
 from .diagnoses import find_misreads, unescaped_bracket
 
-RawTree = tuple[str, int, bytes | HeadednessError]
+RawTree = tuple[str, int, str | HeadednessError]
 """The file, the line, and a tree's balanced brackets or the reason why there are none."""
 
 _PLACE, _TEXT = itemgetter(0, 1), itemgetter(2)
@@ -29,22 +29,22 @@ OnFault = Callable[[HeadednessError], None]
 """Told of each bad sentence. If it returns, the sentence is skipped."""
 
 # Large enough to hide NumPy's cost per call, small enough to stay in the cache.
-_CHUNK_BYTES = 1 << 19
-_OPENING_BYTES = 40
+_CHUNK_LENGTH = 1 << 19
+_OPENING_LENGTH = 40
 
 
-class NamedTree(bytes):
+class NamedTree(str):
     """A tree's brackets, with the names that the text around them gave."""
 
     id: str | None = None
     document: str | None = None
 
 
-def name_tree(text: bytes, sentence_id: str | None, document: str | None) -> bytes:
+def name_tree(text: str, sentence_id: str | None, document: str | None) -> str:
     if sentence_id is None and document is None:
         return text
     named = NamedTree(text)
-    named.id, named.document = sentence_id, document
+    named.id, named.document = (x and without_surrogates(x) for x in (sentence_id, document))
     return named
 
 
@@ -150,38 +150,38 @@ class Chunk:
 
     def parse(self) -> Batch:
         good = dict(enumerate(self.trees, self.first_number))
-        faults = {at: text for at, (_, _, text) in good.items() if not isinstance(text, bytes)}
+        faults = {at: text for at, (_, _, text) in good.items() if not isinstance(text, str)}
         while True:
             for number in faults:
                 good.pop(number, None)
-            numbers = list(good)
-            forest, problems = _parse_or_blame(list(map(_TEXT, good.values())))
+            numbers, trees = list(good), list(good.values())
+            forest, blamed = _parse_or_blame(trees)
             if forest is not None:
-                return Batch(forest, numbers, list(map(_PLACE, good.values())), faults, self)
-            for position, (lines_down, problem) in problems.items():
-                source, line, _ = good[numbers[position]]
-                faults[numbers[position]] = HeadednessError(problem, source, line + lines_down)
+                return Batch(forest, numbers, list(map(_PLACE, trees)), faults, self)
+            faults |= {numbers[position]: fault for position, fault in blamed.items()}
 
 
-def _parse_or_blame(texts: list[bytes]) -> tuple[Forest | None, dict[int, tuple[int, str]]]:
-    """All the trees, or else the position of each bad one, with its line within and its fault."""
+def _parse_or_blame(trees: list[RawTree]) -> tuple[Forest | None, dict[int, HeadednessError]]:
+    """Read all the trees, or else give the fault of each bad one, by its position."""
+    texts: list[str] = list(map(_TEXT, trees))
     try:
-        forest = parse_brackets(b"".join(texts))
+        forest = parse_brackets("".join(texts).encode())
+    except UnicodeEncodeError:
+        found = (decoding_fault(x, *_PLACE(tree)) for x, tree in zip(texts, trees, strict=True))
+        return None, {position: fault for position, fault in enumerate(found) if fault}
     except MalformedTrees as error:
-        found = error.faults
-    except UnicodeDecodeError:
-        found = list(_find_undecodable(texts))
-    else:
-        misreads = {position: (0, problem) for position, problem in find_misreads(forest).items()}
-        return None if misreads else forest, misreads
-    starts = list(accumulate(map(len, texts), initial=0))
-    problems = {}
-    for offset, problem in found:
-        position = bisect_right(starts, offset) - 1
-        if position not in problems:
-            lines_down = texts[position].count(b"\n", 0, offset - starts[position])
-            problems[position] = lines_down, unescaped_bracket(texts[position]) or problem
-    return None, problems
+        encoded = [text.encode() for text in texts]
+        starts = list(accumulate(map(len, encoded), initial=0))
+        faults = {}
+        for offset, problem in error.faults:
+            if (position := bisect_right(starts, offset) - 1) not in faults:
+                source, line = _PLACE(trees[position])
+                line += encoded[position].count(b"\n", 0, offset - starts[position])
+                cause = unescaped_bracket(texts[position]) or problem
+                faults[position] = HeadednessError(cause, source, line)
+        return None, faults
+    faults = {i: HeadednessError(x, *_PLACE(trees[i])) for i, x in find_misreads(forest).items()}
+    return None if faults else forest, faults
 
 
 def gather_chunks(trees: Iterable[RawTree]) -> Iterator[Chunk]:
@@ -192,7 +192,7 @@ def gather_chunks(trees: Iterable[RawTree]) -> Iterator[Chunk]:
         yield Chunk(first_number, group, document, markup_before, markup_numbers)
         first_number += len(group)
         markup_before += len(markup_numbers)
-        texts = (text for _, _, text in reversed(group) if isinstance(text, bytes))
+        texts = (text for _, _, text in reversed(group) if isinstance(text, str))
         document = next((getattr(text, "document", None) for text in texts), document)
 
 
@@ -201,11 +201,11 @@ def _group_by_size(trees: Iterable[RawTree]) -> Iterator[list[RawTree]]:
     size = 0
     for tree in trees:
         # Markup stays with the sentence before it, which carries it through CoNLL-U.
-        if size >= _CHUNK_BYTES and (size >= 2 * _CHUNK_BYTES or not _find_markup([tree])):
+        if size >= _CHUNK_LENGTH and (size >= 2 * _CHUNK_LENGTH or not _find_markup([tree])):
             yield group
             group, size = [], 0
         group.append(tree)
-        size += max(len(tree[2]), 64) if isinstance(tree[2], bytes) else _CHUNK_BYTES // 8
+        size += max(len(tree[2]), 64) if isinstance(tree[2], str) else _CHUNK_LENGTH // 8
     if group:
         yield group
 
@@ -213,8 +213,8 @@ def _group_by_size(trees: Iterable[RawTree]) -> Iterator[list[RawTree]]:
 def _find_markup(trees: list[RawTree]) -> list[int]:
     """The positions of the trees of markup alone. Only those that open with some are parsed."""
     search = _markup_label().search
-    openings = [text[:_OPENING_BYTES] if isinstance(text, bytes) else b"" for _, _, text in trees]
-    if not search(b"".join(openings)):
+    openings = [text[:_OPENING_LENGTH] if isinstance(text, str) else "" for _, _, text in trees]
+    if not search("".join(openings)):
         return []
     suspects = [position for position, opening in enumerate(openings) if search(opening)]
     batch = Chunk(0, [trees[position] for position in suspects]).parse()
@@ -222,16 +222,6 @@ def _find_markup(trees: list[RawTree]) -> list[int]:
 
 
 @cache
-def _markup_label() -> re.Pattern[bytes]:
+def _markup_label() -> re.Pattern[str]:
     labels = families.labels_of(families.MARKUP | families.NOTE | families.HISTORICAL_MARKUP)
-    return re.compile("|".join(map(re.escape, labels)).encode())
-
-
-def _find_undecodable(texts: Iterable[bytes]) -> Iterator[tuple[int, str]]:
-    offset = 0
-    for text in texts:
-        try:
-            text.decode()
-        except UnicodeDecodeError as error:
-            yield offset + error.start, undecodable()
-        offset += len(text)
+    return re.compile("|".join(map(re.escape, labels)))

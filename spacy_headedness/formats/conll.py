@@ -1,4 +1,4 @@
-"""Dependencies in CoNLL-U, CoNLL-X and Malt-TAB.
+"""Read CoNLL-U, CoNLL-X and Malt-TAB: their dependencies, and the trees that Stanza adds.
 
 The conllu and udapi libraries read only the first, and give no line for a fault.
 """
@@ -6,21 +6,44 @@ The conllu and udapi libraries read only the first, and give no line for a fault
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from ..errors import HeadednessError
-from ..files.encodings import split_rows, undecodable
+from ..files.encodings import decoding_fault, without_surrogates
 from ..trees.arcs import ROOT, UNKNOWN_RELATION
-from .limits import MAX_NODES, MAX_SENTENCE_BYTES, Rows
+from .batches import RawTree
+from .cutting import cut_one_tree
+from .limits import MAX_NODES, MAX_SENTENCE_LENGTH
+from .rows import Rows, split_cells, split_rows
 
-CONLL_ROW = re.compile(
-    rb"^[ \t]*\d+(?:-\d+)?(?:(?:\t[^\t\n]*){6}|(?: +\S+){5} +\d+\s)", re.MULTILINE
-)
-MALT_ROW = re.compile(rb"^[ \t]*\S+[ \t]+\S+[ \t]+\d+(?:[ \t]+\S+)?[ \t]*$", re.MULTILINE)
+CONLL_ROW = re.compile(r"(?am)^[ \t]*\d+(?:[-.]\d+)?(?:(?:\t[^\t\n]*){6}|(?: +\S+){5} +\d+\s)")
+MALT_ROW = re.compile(r"(?am)^[ \t]*\S+[ \t]+\S+[ \t]+\d+(?:[ \t]+\S+)?[ \t]*$")
+TREE_COMMENT = re.compile(r"(?m)^# ?constituency ?=")
 
-_MARKUP_ALONE = b"# markup_alone = "
+ID, FORM, LEMMA, UPOS, XPOS, FEATS, HEAD, DEPREL, DEPS, MISC = range(10)
+
+_MARKUP_ALONE = "# markup_alone = "
 """Stands for trees of markup that had no sentence to go with. See `reversible`."""
-_SPACES = re.compile(" +")
-_COLUMNS = 10
+_EMPTY_NODE = re.compile(r"\d+\.\d+")
+
+
+class Row(NamedTuple):
+    line: int
+    cells: list[str]
+    word: int | None
+    """Its number among the words, from 0. A multiword token or an empty node has none."""
+
+
+class RawSentence(NamedTuple):
+    """The lines of one sentence, before they are read."""
+
+    comments: Rows
+    rows: Rows
+
+    def named_comments(self) -> dict[str, str]:
+        """Read the comments as `# name = value`."""
+        pairs = (without_surrogates(line[1:]).partition("=") for _, line in self.comments)
+        return {name.strip(): value.strip() for name, _, value in pairs}
 
 
 @dataclass
@@ -42,159 +65,183 @@ class ConllSentence:
     """For the first word of each multiword token: the word after its last, and its form."""
 
     def attributes(self, word: int) -> dict[str, str]:
-        """The MISC column of a word."""
+        """Read the MISC column of a word."""
         return dict(item.partition("=")[::2] for item in self.misc[word].split("|"))
 
 
-def cut_conll(blocks: Iterable[bytes], source: str) -> Iterator[ConllSentence | HeadednessError]:
-    rows = Rows()
-    comments: list[bytes] = []
-    upcoming: list[bytes] = []
-    last_word, follows_blank = 0, False
-    for number, line in split_rows(blocks, source):
-        if line.startswith(_MARKUP_ALONE):
-            if rows:
-                yield _read_sentence(rows, comments, source, is_malt=False)
-            yield ConllSentence(source, number, comments=_read_comments([line]))
-            rows, last_word = Rows(), 0
-        elif line.startswith(b"#"):
-            upcoming = [*upcoming[-100:], line]
-            while len(upcoming) > 1 and sum(map(len, upcoming)) > MAX_SENTENCE_BYTES:
-                del upcoming[0]
-        elif not line.strip():
-            follows_blank = True
-        elif rows or CONLL_ROW.match(line) or line.startswith(b"1\t"):
-            identifier = line.split(None, 1)[0]
-            # The numbering ends a sentence more surely than a blank line does.
-            is_first = identifier == b"1" or identifier.startswith((b"1-", b"0."))
-            is_astray = follows_blank and not _continues(identifier, last_word)
-            if not rows or (last_word and (is_first or is_astray)):
-                if rows:
-                    yield _read_sentence(rows, comments, source, is_malt=False)
-                rows, comments, upcoming, last_word = Rows(), upcoming, [], 0
-            if identifier.isdigit():
-                last_word = int(identifier[:9])
-            follows_blank = False
-            rows.add(number, line)
-    if rows:
-        yield _read_sentence(rows, comments, source, is_malt=False)
+def cut_conll(pieces: Iterable[str], source: str) -> Iterator[ConllSentence | HeadednessError]:
+    return (_read_or_blame(raw, source) for raw in cut_sentences(pieces, source))
 
 
-def _continues(identifier: bytes, word: int) -> bool:
-    following = b"%d" % (word + 1)
-    return identifier == following or identifier.startswith((following + b"-", b"%d." % word))
-
-
-def cut_malt(blocks: Iterable[bytes], source: str) -> Iterator[ConllSentence | HeadednessError]:
+def cut_malt(pieces: Iterable[str], source: str) -> Iterator[ConllSentence | HeadednessError]:
     rows = Rows()
     has_begun = False
-    for number, line in split_rows(blocks, source):
+    for number, line in split_rows(pieces, source):
         if _is_malt_comment(line):
             continue
-        has_begun = has_begun or line.count(b"\t") >= 2 or bool(MALT_ROW.match(line))
+        has_begun = has_begun or line.count("\t") >= 2 or bool(MALT_ROW.match(line))
         if not line and rows:
-            yield _read_sentence(rows, [], source, is_malt=True)
+            yield _read_or_blame(RawSentence(Rows(), rows), source, is_malt=True)
             rows = Rows()
         elif line and has_begun:
             rows.add(number, line)
+    if rows:
+        yield _read_or_blame(RawSentence(Rows(), rows), source, is_malt=True)
 
 
-def _is_malt_comment(line: bytes) -> bool:
-    """`#` is also a word, but then a tab or the tag `#` follows it."""
-    if not line.startswith(b"#"):
-        return False
-    return not ((b"\t" in line or line.split(None, 2)[:2] == [b"#", b"#"]) and MALT_ROW.match(line))
-
-
-def _read_sentence(
-    rows: Rows, comments: list[bytes], source: str, *, is_malt: bool
-) -> ConllSentence | HeadednessError:
-    sentence = ConllSentence(source, rows[0][0])
-    if rows.is_too_large:
-        problem = (
-            f"a sentence of over {MAX_NODES:,} words or {MAX_SENTENCE_BYTES >> 20} MB. Split it."
+def cut_stanza_trees(pieces: Iterable[str], source: str) -> Iterator[RawTree]:
+    """Yield the tree in each sentence's comment `# constituency`."""
+    document = None
+    for raw in cut_sentences(pieces, source):
+        named = raw.named_comments()
+        document = named.get("newdoc id") or (None if "newdoc" in named else document)
+        trees = [(number, line) for number, line in raw.comments if TREE_COMMENT.match(line)]
+        number, comment = trees[-1] if trees else ((raw.rows or raw.comments)[0][0], "")
+        yield cut_one_tree(
+            comment.partition("=")[2].strip(),
+            (source, number),
+            (named.get("sent_id"), document),
+            "this sentence has no '# constituency' tree. Parse it with that processor of Stanza.",
         )
-        return HeadednessError(problem, source, sentence.line)
-    sentence.comments = _read_comments(comments)
-    word_lines = []
-    for number, row in rows:
+
+
+def cut_sentences(pieces: Iterable[str], source: str) -> Iterator[RawSentence]:
+    """Group the lines of CoNLL-U or CoNLL-X. A title before the first row is passed over."""
+    sentence, upcoming = RawSentence(Rows(), Rows()), Rows()
+    last_word, follows_blank = 0, False
+    for number, line in split_rows(pieces, source):
+        if line.startswith(_MARKUP_ALONE):
+            if sentence.rows:
+                yield sentence
+            yield RawSentence(Rows([(number, line)]), Rows())
+            sentence, last_word = RawSentence(Rows(), Rows()), 0
+        elif line.startswith("#"):
+            upcoming = Rows() if upcoming.is_too_large else upcoming
+            upcoming.add(number, line)
+        elif not line.strip():
+            follows_blank = True
+        elif sentence.rows or CONLL_ROW.match(line) or line.startswith("1\t"):
+            identifier = line.split(None, 1)[0]
+            # The numbering ends a sentence more surely than a blank line does.
+            is_first = identifier == "1" or identifier.startswith(("1-", "0."))
+            is_astray = follows_blank and not _continues(identifier, last_word)
+            if not sentence.rows or (last_word and (is_first or is_astray)):
+                if sentence.rows:
+                    yield sentence
+                sentence, upcoming, last_word = RawSentence(upcoming, Rows()), Rows(), 0
+            if identifier.isdecimal():
+                last_word = int(identifier[:9])
+            follows_blank = False
+            sentence.rows.add(number, line)
+    if sentence.rows:
+        yield sentence
+
+
+def read_rows(
+    raw: RawSentence, source: str, *, is_malt: bool = False
+) -> tuple[ConllSentence, list[Row]]:
+    """Read all of a sentence but its governors, which a file may leave blank."""
+    sentence = ConllSentence(source, raw.rows[0][0], comments=raw.named_comments())
+    if raw.rows.is_too_large:
+        limit = f"{MAX_NODES:,} words or {MAX_SENTENCE_LENGTH >> 20} MB"
+        raise HeadednessError(f"a sentence of over {limit}. Split it.", source, sentence.line)
+    rows = []
+    for number, text in raw.rows:
+        if fault := decoding_fault(text, source, number):
+            raise fault
+        cells = text.split("\t", MISC + 1) if "\t" in text else split_cells(text, MISC + 1)
+        if " " in text:
+            cells = [cell.strip(" ") for cell in cells]
         try:
-            text = row.decode()
-            columns = text.split("\t", _COLUMNS) if "\t" in text else _SPACES.split(text, _COLUMNS)
-            columns = [column.strip(" ") for column in columns]
-            if is_malt:
-                columns = _widen_malt(columns, len(sentence.forms) + 1)
-            if _add_row(sentence, columns):
-                word_lines.append(number)
-        except UnicodeDecodeError:
-            return HeadednessError(undecodable(), source, number)
+            cells = _widen_malt(cells, len(sentence.forms) + 1) if is_malt else cells
+            rows.append(Row(number, cells, _add_row(sentence, cells)))
         except HeadednessError as error:
-            return HeadednessError(error.problem, source, number)
-    if not word_lines:
-        return HeadednessError("a sentence without words. Remove it.", source, sentence.line)
-    fault = find_bad_arc(sentence.governors)
-    return HeadednessError(fault[1], source, word_lines[fault[0]]) if fault else sentence
+            raise HeadednessError(error.problem, source, number) from None
+    if not sentence.forms:
+        raise HeadednessError("a sentence without words. Remove it.", source, sentence.line)
+    return sentence, rows
 
 
-def _read_comments(lines: list[bytes]) -> dict[str, str]:
-    pairs = (line[1:].decode(errors="replace").partition("=") for line in lines)
-    return {key.strip(): value.strip() for key, _, value in pairs}
-
-
-def _widen_malt(columns: list[str], number: int) -> list[str]:
-    if len(columns) not in (3, 4):
-        raise HeadednessError("a Malt-TAB row needs word, tag, governor and perhaps a relation.")
-    form, tag, governor, *relation = columns
-    return [str(number), form, "_", tag, tag, "_", governor, *(relation or ["_"])]
-
-
-def _add_row(sentence: ConllSentence, columns: list[str]) -> bool:
-    """Return whether the row was a word, rather than a multiword token or an empty node."""
-    index = len(sentence.forms)
-    first, is_range, last = columns[0].partition("-")
-    if is_range and first == str(index + 1) and _is_number(last) and len(columns) > 1:
-        sentence.multiwords[index] = max(int(last), index + 1), columns[1]
-        return False
-    if re.fullmatch(r"\d+\.\d+", columns[0]):
-        return False
-    if len(columns) < 8 or not columns[1]:
-        raise HeadednessError("this row is incomplete. CoNLL has ten columns, separated by tabs.")
-    if columns[0] != str(index + 1):
-        raise HeadednessError(
-            f"expected word {index + 1}, but found {columns[0][:20]!r}. Number words from 1."
-        )
-    if not _is_number(columns[6]):
-        raise HeadednessError(
-            f"the governor {columns[6][:20]!r} is not a word's number. Use 0 for the root."
-        )
-    sentence.forms.append(columns[1])
-    sentence.lemmas.append(columns[2])
-    sentence.upos.append(columns[3])
-    sentence.features.append(columns[5])
-    sentence.tags.append(columns[3] if columns[4] == "_" else columns[4])
-    sentence.governors.append(int(columns[6]) - 1)
-    sentence.relations.append(UNKNOWN_RELATION if columns[7] in ("_", "") else columns[7])
-    sentence.misc.append(columns[9] if len(columns) > 9 else "_")
-    return True
-
-
-def _is_number(text: str) -> bool:
-    return text.isdecimal() and len(text) < 10
-
-
-def find_bad_arc(governors: list[int]) -> tuple[int, str] | None:
-    """A word whose governor is out of range or on a cycle, and what to say of it."""
-    for word, governor in enumerate(governors):
-        if governor >= len(governors):
-            return word, (
-                f"the governor {governor + 1} is out of range, as the sentence has "
-                f"{len(governors)} words. Mend it, or check whether the file was cut short."
+def read_governors(words: list[Row], source: str) -> list[int]:
+    """Count the governors from 0. They must be in range, and form no cycle."""
+    for line, cells, _ in words:
+        if not _is_number(cells[HEAD]):
+            problem = f"the governor {cells[HEAD][:20]!r} is not a word's number."
+            raise HeadednessError(f"{problem} Use 0 for the root.", source, line)
+        if int(cells[HEAD]) > len(words):
+            problem = (
+                f"the governor {cells[HEAD]} is out of range, as the sentence has "
+                f"{len(words)} words. Mend it, or check whether the file was cut short."
             )
-    reached_from = [-1] * len(governors)
-    for start in range(len(governors)):
+            raise HeadednessError(problem, source, line)
+    governors = [int(word.cells[HEAD]) - 1 for word in words]
+    reached_from = [-1] * len(words)
+    for start in range(len(words)):
         word = start
         while word != ROOT and reached_from[word] < 0:
             reached_from[word], word = start, governors[word]
         if word != ROOT and reached_from[word] == start:
-            return word, f"word {word + 1} lies on a cycle. Give it a governor outside the cycle."
-    return None
+            problem = f"word {word + 1} lies on a cycle. Give it a governor outside the cycle."
+            raise HeadednessError(problem, source, words[word].line)
+    return governors
+
+
+def _read_or_blame(
+    raw: RawSentence, source: str, *, is_malt: bool = False
+) -> ConllSentence | HeadednessError:
+    if not raw.rows:
+        return ConllSentence(source, raw.comments[0][0], comments=raw.named_comments())
+    try:
+        sentence, rows = read_rows(raw, source, is_malt=is_malt)
+        sentence.governors = read_governors([x for x in rows if x.word is not None], source)
+    except HeadednessError as error:
+        return error
+    return sentence
+
+
+def _continues(identifier: str, word: int) -> bool:
+    return identifier == str(word + 1) or identifier.startswith((f"{word + 1}-", f"{word}."))
+
+
+def _is_malt_comment(line: str) -> bool:
+    """`#` is also a word, but then a tab or the tag `#` follows it."""
+    if not line.startswith("#"):
+        return False
+    return not (("\t" in line or line.split(None, 2)[:2] == ["#", "#"]) and MALT_ROW.match(line))
+
+
+def _widen_malt(cells: list[str], number: int) -> list[str]:
+    if len(cells) not in (3, 4):
+        raise HeadednessError("a Malt-TAB row needs word, tag, governor and perhaps a relation.")
+    form, tag, governor, *relation = cells
+    return [str(number), form, "_", tag, tag, "_", governor, *(relation or ["_"])]
+
+
+def _add_row(sentence: ConllSentence, cells: list[str]) -> int | None:
+    """Return the word's number, or None for a multiword token or an empty node."""
+    word = len(sentence.forms)
+    if cells[ID] != str(word + 1):
+        first, _, last = cells[ID].partition("-")
+        if first == str(word + 1) and _is_number(last) and len(cells) > FORM:
+            sentence.multiwords[word] = max(int(last), word + 1), cells[FORM]
+            return None
+        if _EMPTY_NODE.fullmatch(cells[ID]):
+            return None
+    if len(cells) <= DEPREL or not cells[FORM]:
+        raise HeadednessError("this row is incomplete. CoNLL has ten columns, separated by tabs.")
+    if cells[ID] != str(word + 1):
+        raise HeadednessError(
+            f"expected word {word + 1}, but found {cells[ID][:20]!r}. Number words from 1."
+        )
+    sentence.forms.append(cells[FORM])
+    sentence.lemmas.append(cells[LEMMA])
+    sentence.upos.append(cells[UPOS])
+    sentence.features.append(cells[FEATS])
+    sentence.tags.append(cells[UPOS] if cells[XPOS] == "_" else cells[XPOS])
+    sentence.relations.append(UNKNOWN_RELATION if cells[DEPREL] in ("_", "") else cells[DEPREL])
+    sentence.misc.append(cells[MISC] if len(cells) > MISC else "_")
+    return word
+
+
+def _is_number(text: str) -> bool:
+    return text.isdecimal() and len(text) < 10

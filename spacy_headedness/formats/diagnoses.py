@@ -12,45 +12,44 @@ DISCONTINUOUS = (
     "trees continuous first, as with 'discodop treetransforms --splitdisc --outputfmt=bracket'."
 )
 
-_BRACKET_AS_WORD = re.compile(rb"\(([^\s()]+|[()])[ \t]+(\((?=\))|\)(?=\)))")
-_BRACKET_IN_TAG = re.compile(rb"\(\$\([ \t]")
+_BRACKET_AS_WORD = re.compile(r"(?a)\(([^\s()]+|[()])[ \t]+(\((?=\))|\)(?=\)))")
+_BRACKET_IN_TAG = re.compile(r"\(\$\([ \t]")
 _POSITION_AND_WORD = re.compile(r"(\d{1,5})=.")
-_POSITION_AS_WORD = re.compile(rb"\s(\d+)\)")
-_LEAF = re.compile(rb"[^\s()]\)")
+_POSITION_AS_WORD = re.compile(r"\s(\d+)\)")
+_LEAF = re.compile(r"(?a)[^\s()]\)")
 _PROSE_WORD = re.compile(r"[A-Za-z][a-z]{2,}:?")
 
 
-def of_unclosed(text: bytes) -> str:
+def of_unclosed(text: str) -> str:
     return unescaped_bracket(text) or (
         "the tree that begins here is never closed. Add the missing ')', "
         "or check whether the file was cut short."
     )
 
 
-def of_stray_text(line: bytes, before: bytes) -> str:
-    """`before` is what has been read of the sentence so far."""
-    if line.startswith(b")"):
+def of_stray_text(line: str, before: str) -> str:
+    """Say why this line is out of place. `before` is what was read of its sentence so far."""
+    if line.startswith(")"):
         surplus = "a ')' that closes nothing. Remove it, or add the missing '('."
-        return unescaped_bracket(before + b")") or surplus
+        return unescaped_bracket(before + ")") or surplus
     if 0 < len(_POSITION_AS_WORD.findall(before)) == len(_LEAF.findall(before)):
         return DISCONTINUOUS  # Its older form has positions for leaves, and then the words.
-    shown = line[:40].decode(errors="ignore")
-    return f"{shown!r} stands outside any tree. Remove it, or put '#' before it."
+    return f"{line[:40]!r} stands outside any tree. Remove it, or put '#' before it."
 
 
-def unescaped_bracket(text: bytes) -> str | None:
-    """For a tree that is known to be broken."""
+def unescaped_bracket(text: str) -> str | None:
+    """Name the bracket that was meant as a word or tag, in a tree that is known to be broken."""
     if _BRACKET_IN_TAG.search(text):
         return "the tag '$(' holds a bracket, which opens a phrase. Write it as $LRB."
     for tag, word in _BRACKET_AS_WORD.findall(text):
-        if not families.kinds_of(tag.decode(errors="replace")) & families.PHRASE:
-            escaped = "-LRB-" if word == b"(" else "-RRB-"
-            return f"the word '{word.decode()}' is read as a bracket. Write it as {escaped}."
+        if not families.kinds_of(tag) & families.PHRASE:
+            escaped = "-LRB-" if word == "(" else "-RRB-"
+            return f"the word '{word}' is read as a bracket. Write it as {escaped}."
     return None
 
 
 def find_misreads(forest: Forest) -> dict[int, str]:
-    """The trees that are well formed, but mean something else, by their positions."""
+    """Find the trees that are well formed but mean something else, with the cause for each."""
     shape = forest.shape
     found: dict[int, str] = {}
     first_words = forest.word[shape.leaves[shape.sentences.starts]].tolist()

@@ -4,29 +4,46 @@ import re
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from enum import Enum
 from itertools import chain, compress, islice
 from pathlib import Path
 from typing import TypeVar
 
 from ..errors import HeadednessError, HeadednessWarning, worded
-from ..files.encodings import decode_blocks
+from ..files.encodings import SAMPLE_LENGTH, Decoder
 from ..files.sources import open_sources
 from ..trees.bare import has_words
 from ..trees.forest import Forest
 from .batches import Batch, Chunk, OnFault, RawTree, gather_chunks, stop
-from .conll import ConllSentence, cut_conll, cut_malt
+from .conll import ConllSentence, cut_conll, cut_malt, cut_stanza_trees
 from .conll2012 import cut_conll2012
 from .corenlp import cut_corenlp
 from .cutting import cut_trees
-from .detection import SAMPLE_BYTES, Format, detect_format, unreadable_format
+from .detection import Kind, detect_format
 from .offsets import spelling
 from .sinica import cut_sinica
 from .splits import Split
 
 Paths = Sequence[str | Path]
 _Item = TypeVar("_Item")
-_NO_COMMENT = re.compile(rb"(?m)^(?!\xef\xbb\xbf#)[ \t]*[^\s#%;]")
-_BRACKET_OR_LEAF = re.compile(rb"(?m)^\W{0,3}[ \t]*\(|\([A-Z]+ \S+\)")
+_NO_COMMENT = re.compile(r"(?m)^[ \t]*[^\s#%;]")
+_BRACKET_OR_LEAF = re.compile(r"(?am)^\W{0,3}[ \t]*\(|\([A-Z]+ \S+\)")
+
+
+class Format(str, Enum):
+    """The formats that a user can name."""
+
+    BRACKETS = "brackets"
+    CORENLP = "corenlp"
+    SINICA = "sinica"
+    CONLL2012 = "conll2012"
+    CONLLU = "conllu"
+    CONLLX = "conllx"
+    MALT = "malt"
+
+    @property
+    def kind(self) -> Kind:
+        return Kind.CONLLU if self is Format.CONLLX else Kind(self.value)
 
 
 @dataclass(frozen=True)
@@ -40,13 +57,26 @@ class ReadOptions:
 
 DETECT = ReadOptions()
 
-_TREE_READERS: dict[Format, Callable[..., Iterator[RawTree]]] = {
-    Format.BRACKETS: cut_trees,
-    Format.CORENLP: cut_corenlp,
-    Format.SINICA: cut_sinica,
-    Format.CONLL2012: cut_conll2012,
+_TREE_READERS: dict[Kind, Callable[..., Iterator[RawTree]]] = {
+    Kind.BRACKETS: cut_trees,
+    Kind.CORENLP: cut_corenlp,
+    Kind.SINICA: cut_sinica,
+    Kind.CONLL2012: cut_conll2012,
+    Kind.STANZA: cut_stanza_trees,
 }
-_DEPENDENCY_READERS = {Format.CONLLU: cut_conll, Format.CONLLX: cut_conll, Format.MALT: cut_malt}
+_DEPENDENCY_READERS = {Kind.CONLLU: cut_conll, Kind.STANZA: cut_conll, Kind.MALT: cut_malt}
+
+_TO_BRACKETS = (
+    "Convert it to brackets first, as with "
+    "'discodop treetransforms --inputfmt={} --splitdisc --outputfmt=bracket'."
+)
+_UNREADABLE_TREES = {
+    Kind.NEGRA: _TO_BRACKETS.format("export"),
+    Kind.ALPINO: _TO_BRACKETS.format("alpino"),
+    Kind.TIGER: _TO_BRACKETS.format("tiger"),
+    Kind.CORENLP_XML: "Run CoreNLP with '-outputFormat text', which can be read.",
+    Kind.JSON: "Write its trees to a file as plain brackets. Rows with spans are read by 'anchor'.",
+}
 
 
 def read_chunks(paths: Paths, options: ReadOptions = DETECT) -> Iterator[Chunk]:
@@ -129,97 +159,112 @@ def read_sentences(
 def _read(
     paths: Paths,
     options: ReadOptions,
-    readers: dict[Format, Callable[..., Iterator[_Item]]],
-    kind: str,
+    readers: dict[Kind, Callable[..., Iterator[_Item]]],
+    content: str,
     wanted: Callable[[str], bool],
 ) -> Iterator[_Item]:
-    announced: set[str] = set()
-    for path in paths:
-        left_out, was_read = _LeftOut(), False
+    """content: What the readers give, as messages call it."""
+    decoder = Decoder(options.encoding)
+    named = options.format.kind if options.format else None
+
+    def read_path(path: str | Path, left_out: _LeftOut, *, reads_stanza: bool) -> Iterator[_Item]:
         for source in open_sources([path], wanted):
             if source.is_documentation:
-                if detect_format(next(source.blocks, b""), "") in readers:
+                sample = Decoder("utf-8").open(source.blocks, source.name).sample
+                if detect_format(sample) in readers:
                     left_out.documentation.append(source.name)
                 continue
-            blocks = decode_blocks(source.blocks, options.encoding, source.name, announced)
-            sample = b""
-            while len(sample) < SAMPLE_BYTES and (block := next(blocks, b"")):
-                sample += block
-            problem = unreadable_format(sample) if kind == "trees" else None
-            detected = None if problem else detect_format(sample, source.name)
+            file = decoder.open(source.blocks, source.name)
+            detected = detect_format(file.sample, file.name)
+            refusal = _refusal(detected, file.name) if content == "trees" else None
+            if source.is_member and detected is Kind.STANZA and not reads_stanza:
+                left_out.stanza.append(file.name)
+                continue
             if source.is_member and detected not in readers:
-                if detected is None:
-                    left_out.unknown.append(source.name)
-                if problem and not left_out.unreadable:
-                    left_out.unreadable = HeadednessError(problem, source.name, 1)
+                if detected not in _TREE_READERS | _DEPENDENCY_READERS:
+                    left_out.unknown.append(file.name)
+                left_out.unreadable = left_out.unreadable or refusal
                 continue
-            was_read = True
-            if not _has_content(sample):
-                warnings.warn(f"{source.name} is empty.", HeadednessWarning, stacklevel=2)
+            left_out.is_all = False
+            if len(file.sample) < SAMPLE_LENGTH // 2 and not file.sample.strip():
+                warnings.warn(f"{file.name} is empty.", HeadednessWarning, stacklevel=2)
                 continue
-            if problem and options.format is None:
-                raise HeadednessError(problem, source.name, 1)
-            found = options.format if options.format in readers else detected
-            found = found or _last_resort(sample, list(readers))
-            items = readers[found](chain([sample], blocks), source.name) if found in readers else ()
-            is_empty = True
-            for item in items:
-                is_empty = False
-                yield item
-            if is_empty and not source.is_member:
-                raise _wrong_kind(source.name, kind, detected, list(readers))
-        if not was_read and left_out.unreadable:
+            if refusal and not named:
+                raise refusal
+            kind = named if named in readers else detected
+            if kind not in _TREE_READERS | _DEPENDENCY_READERS:
+                kind = _last_resort(file.sample, next(iter(readers)))
+            items = readers[kind](file.pieces(), file.name) if kind in readers else iter(())
+            if first := list(islice(items, 1)):
+                yield from chain(first, items)
+            elif not source.is_member:
+                raise _wrong_kind(file.name, content, detected, list(readers))
+
+    for path in paths:
+        # Stanza's CoNLL-U may repeat the trees of the files beside it, so it is a last choice.
+        yield from read_path(path, left_out := _LeftOut(), reads_stanza=content != "trees")
+        if left_out.is_all and left_out.stanza:
+            yield from read_path(path, left_out := _LeftOut(), reads_stanza=True)
+        if left_out.is_all and left_out.unreadable:
             raise left_out.unreadable
-        left_out.warn(str(path), kind, was_read=was_read)
-        if not was_read:
+        left_out.warn(str(path), content)
+        if left_out.is_all:
             where = " in this split, which goes by file names" if options.split else ""
-            raise HeadednessError(f"holds no {kind}{where}. Check the path.", str(path))
+            raise HeadednessError(f"holds no {content}{where}. Check the path.", str(path))
 
 
 @dataclass
 class _LeftOut:
     """The files of a folder or archive that the user may have wanted read."""
 
+    is_all: bool = True
     unknown: list[str] = field(default_factory=list)
     documentation: list[str] = field(default_factory=list)
+    stanza: list[str] = field(default_factory=list)
     unreadable: HeadednessError | None = None
 
-    def warn(self, path: str, kind: str, *, was_read: bool) -> None:
+    def warn(self, path: str, content: str) -> None:
         messages = [str(self.unreadable)] if self.unreadable else []
-        if self.unknown and was_read:
+        if self.unknown and not self.is_all:
             messages.append(
-                f"Passed over {len(self.unknown)} file(s) in {path} with no {kind}, "
+                f"Passed over {len(self.unknown)} file(s) in {path} with no {content}, "
                 f"such as {self.unknown[0]}."
             )
-        if self.documentation:
-            names = ", ".join(self.documentation[:5]) + ", …" * (len(self.documentation) > 5)
-            messages.append(
-                f"Left out {len(self.documentation)} file(s) with {kind} as documentation: "
-                f"{names}. Name such a file to have it read."
-            )
+        for files, role in (self.documentation, "documentation"), (self.stanza, "dependencies"):
+            if files:
+                names = ", ".join(files[:5]) + ", …" * (len(files) > 5)
+                messages.append(
+                    f"Left out {len(files)} file(s) with {content} as {role}: "
+                    f"{names}. Name such a file to have it read."
+                )
         for message in messages:
             warnings.warn(message, HeadednessWarning, stacklevel=2)
 
 
-def _has_content(sample: bytes) -> bool:
-    return len(sample) >= SAMPLE_BYTES or bool(sample.replace(b"\xef\xbb\xbf", b"").strip())
-
-
-def _last_resort(sample: bytes, formats: list[Format]) -> Format | None:
-    """A reader that may say more about the file than that it is of the wrong kind."""
-    if b"\0" in sample:
+def _refusal(kind: Kind | None, source: str) -> HeadednessError | None:
+    if kind not in _UNREADABLE_TREES:
         return None
-    if not _NO_COMMENT.search(sample, 0, SAMPLE_BYTES):  # Detection saw only comments.
-        return formats[0]
-    return Format.BRACKETS if _BRACKET_OR_LEAF.search(sample) else None
+    problem = f"is in the {kind.value} format, which cannot be read as trees."
+    return HeadednessError(f"{problem} {_UNREADABLE_TREES[kind]}", source, 1)
+
+
+def _last_resort(sample: str, usual: Kind) -> Kind | None:
+    """Choose a reader that may say more about the file than that it is of the wrong kind."""
+    if "\0" in sample:
+        return None
+    if not _NO_COMMENT.search(sample):  # Detection saw only comments.
+        return usual
+    return Kind.BRACKETS if _BRACKET_OR_LEAF.search(sample) else None
 
 
 def _wrong_kind(
-    source: str, kind: str, detected: Format | None, formats: list[Format]
+    source: str, content: str, detected: Kind | None, kinds: list[Kind]
 ) -> HeadednessError:
-    looks = f" It looks like {detected.value}." if detected and detected not in formats else ""
-    names = ", ".join(found.value for found in formats)
-    problem = f"found no {kind} in this file.{looks} Give a file in one of these formats: {names}."
-    if detected in _DEPENDENCY_READERS and kind == "trees":
+    looks = f" It looks like {detected.value}." if detected and detected not in kinds else ""
+    names = ", ".join(format.value for format in Format if format.kind in kinds)
+    problem = (
+        f"found no {content} in this file.{looks} Give a file in one of these formats: {names}."
+    )
+    if detected in _DEPENDENCY_READERS and content == "trees":
         problem += worded(python="", command=" Gold dependencies go after --deps.")
     return HeadednessError(problem, source, 1)

@@ -10,33 +10,33 @@ from ..trees.labels import escape
 from .batches import RawTree
 from .limits import MAX_LEAF_BYTES, MAX_NODES, TOO_LARGE
 
-SINICA_LINE = re.compile(rb"^[ \t]*#[^\s\[\]()]*\[\d+\][ \t]*(?=[^\s()]+\()", re.MULTILINE)
+SINICA_LINE = re.compile(r"(?a)^[ \t]*#[^\s\[\]()]*\[\d+\][ \t]*(?=[^\s()]+\()", re.MULTILINE)
 
-_NEXT_TREE = re.compile(rb"(?<=[)#\s])(?=#\d[^\s\[\]()#]*\[\d+\])")
+_NEXT_TREE = re.compile(r"(?a)(?<=[)#\s])(?=#\d[^\s\[\]()#]*\[\d+\])")
 _PIECE = re.compile(r"([^()|]*)([()|])")
 _EXAMPLE = "A line looks like #1:1.[0] NP(property:Na:花|Head:Nab:貓)#。(PERIODCATEGORY)"
 
 
-def cut_sinica(blocks: Iterable[bytes], source: str) -> Iterator[RawTree]:
+def cut_sinica(pieces: Iterable[str], source: str) -> Iterator[RawTree]:
     """Roles other than `Head` are dropped, and so is the punctuation after the tree."""
     has_begun = False
-    for number, line in _split_joined(split_lines(blocks, source)):
+    for number, line in _split_joined(split_lines(pieces, source)):
         identifier = SINICA_LINE.match(line)
         has_begun = has_begun or bool(identifier)
-        looks_like_tree = re.match(rb"#\d" if line.startswith(b"#") else rb".*\(.*:", line)
-        if not identifier and not (b"Head:" in line or (has_begun and looks_like_tree)):
+        looks_like_tree = re.match(r"#\d" if line.startswith("#") else r".*\(.*:", line)
+        if not identifier and not ("Head:" in line or (has_begun and looks_like_tree)):
             continue
-        text = line[identifier.end() if identifier else 0 :].decode(errors="surrogateescape")
+        text = line[identifier.end() if identifier else 0 :]
         try:
-            yield source, number, _to_brackets(text).encode(errors="surrogateescape")
+            yield source, number, _to_brackets(text)
         except HeadednessError as error:
             yield source, number, HeadednessError(error.problem, source, number)
 
 
-def _split_joined(lines: Iterable[tuple[int, bytes]]) -> Iterator[tuple[int, bytes]]:
+def _split_joined(lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int, str]]:
     """Several trees may share a line."""
     for number, line in lines:
-        for part in _NEXT_TREE.split(line) if b"]" in line else [line]:
+        for part in _NEXT_TREE.split(line) if "]" in line else [line]:
             yield number, part
 
 

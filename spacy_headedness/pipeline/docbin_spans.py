@@ -67,7 +67,7 @@ def _read_trees(doc: Doc, passage: Passage) -> list[str]:
     gaps = (doc[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
     passage.treeless = [(gap.start_char, gap.end_char) for gap in gaps if len(gap)]
     trees = [parse.tree for parse in parses if parse.tree]
-    passage.trees = [tree.encode(errors="replace") for tree in trees]
+    passage.trees = trees
     return trees
 
 

@@ -245,7 +245,7 @@ _PIECES += ["(NP *con*)", "(-NONE- *)", "(CODE <P>)", "(C 0)", "(VB 0=go)", "(. 
 )
 def test_the_quick_reader_agrees_with_the_general_one(text):
     if leaves := plain_leaves(text):
-        batch = Chunk(1, list(cut_trees([text.encode()], "text"))).parse()
+        batch = Chunk(1, list(cut_trees([text], "text"))).parse()
         assert (len(batch.forest), batch.faults) == (1, {})
         bare = make_bare(batch.forest)
         assert leaves == (bare.token_tags.tolist(), bare.token_words.tolist())

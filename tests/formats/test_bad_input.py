@@ -49,7 +49,7 @@ def test_faults_in_trees_of_several_lines(cli, save):
 
 
 def test_a_missing_bracket_does_not_read_on_forever():
-    endless = itertools.chain([b"(S (VP (VB go)\n"], itertools.repeat(f"{OWLS}\n".encode() * 1000))
+    endless = itertools.chain(["(S (VP (VB go)\n"], itertools.repeat(f"{OWLS}\n" * 1000))
     _, line, error = next(cut_trees(endless, "huge"))
     assert line == 1
     assert "Add the missing ')'" in str(error)

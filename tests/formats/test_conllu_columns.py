@@ -62,7 +62,7 @@ def test_sentence_ids_are_kept(cli, save, method):
 
 @pytest.mark.parametrize("chunk_bytes", [1, 1 << 19])
 def test_each_document_is_announced_once(cli, save, monkeypatch, chunk_bytes):
-    monkeypatch.setattr(batches, "_CHUNK_BYTES", chunk_bytes)
+    monkeypatch.setattr(batches, "_CHUNK_LENGTH", chunk_bytes)
     sentence = "{0} 0 0 Owls NNS (TOP(S(NP*) - - - - * -\n{0} 0 1 hoot VBP (VP*))) - - - - * -\n\n"
     text = "".join(
         f"#begin document ({name}); part 000\n{sentence.format(name) * 2}#end document\n"

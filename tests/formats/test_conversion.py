@@ -28,7 +28,7 @@ def test_percolation_gives_one_tree_that_reconstructs(trees, is_binary):
     forest = read_brackets("".join(trees))
     forest = binarize(forest) if is_binary else forest
     text = "".join(write_reversible(forest, range(len(forest))))
-    sentences = list(cut_conll([text.encode()], "text"))
+    sentences = list(cut_conll([text], "text"))
     assert [sentence.governors.count(ROOT) for sentence in sentences] == [1] * len(trees)
     rebuilt, faults = reconstruct(sentences)
     assert not faults

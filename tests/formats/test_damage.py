@@ -48,8 +48,7 @@ LAYOUTS = CLEAR_LAYOUTS | {
 
 def read(text, block_size=1 << 20):
     """Each sentence's brackets, or the line of its fault."""
-    data = text.encode()
-    blocks = (data[at : at + block_size] for at in range(0, len(data), block_size))
+    blocks = (text[at : at + block_size] for at in range(0, len(text), block_size))
     batch = Chunk(1, list(cut_trees(blocks, "f"))).parse()
     found = dict(zip(batch.numbers, write_brackets(batch.forest), strict=True))
     found |= {number: fault.line for number, fault in batch.faults.items()}

@@ -6,10 +6,11 @@ from dataclasses import dataclass, field
 from itertools import chain
 
 from ...errors import HeadednessError
+from ...files.encodings import FILE_MARKS
 
 _MAX_COVERED_NODES = 1_000_000
 _DECLARATION = re.compile(r"#\s*global\.Entity\s*=\s*(\S+)")
-_ENTITY = re.compile(r"(?<=Entity=)(?<![^\t|]Entity=)[^|\t\r\n]*[^|\s\x1a]")
+_ENTITY = re.compile(rf"(?<=Entity=)(?<![^\t |]Entity=)[^|\t\r\n]*[^|\s{FILE_MARKS}]")
 _BRACKET = re.compile(r"\((?P<opens>[^()]+)(?P<at_once>\))?|(?P<closes>[^()]+)\)|.+")
 _PART = re.compile(r"(.+)\[(\d{1,9})/(\d{1,9})\]")
 

@@ -3,17 +3,20 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain
 from typing import Any
 from uuid import uuid4
 
 from ...errors import HeadednessError
-from ...files.encodings import MAX_LINE_BYTES, undecodable
+from ...files.encodings import MAX_LINE_LENGTH, TextFile, decoding_fault, split_lines, strip_line
 
 _MAX_DEPTH = 200  # Deeper rows could not be sent to a worker process.
+_ARRAY_OF_ROWS = re.compile(r'\s*\[\s*(?:\{|\[\s*"|\])')
+_INDENTED_ROW = re.compile(r'\s*\{.*(?<![}\s])[ \t]*\n\s*?[ \t"]')
 _BEFORE_ITEM = re.compile(r"\s*[\[,]\s*")
+_BEFORE_OBJECT = re.compile(r"\s*(?=\{)")
 # JSON allows these in a string, but many readers of lines break at them.
 _LINE_SEPARATOR = re.compile("[\x85\u2028\u2029]")
 # `json` cannot write text without quotes. This marks the quotes to remove, and is in no input.
@@ -27,34 +30,56 @@ class Numeral:
     text: str
 
 
-def cut_json_array(blocks: Iterable[bytes], source: str) -> Iterator[tuple[int, bytes]]:
-    """Each item of one JSON array, with its line. The array is held in memory whole."""
-    data = bytearray()
-    for block in blocks:
-        data += block
-        if len(data) > MAX_LINE_BYTES:
-            problem = f"a JSON array of over {MAX_LINE_BYTES >> 20} MB. Write one row a line."
-            raise HeadednessError(problem, source, 1)
-    text = data.decode(errors="surrogateescape")
-    line, start, end = 1, 0, text.index("[")
-    while gap := _BEFORE_ITEM.match(text, end):
+def cut_json(file: TextFile) -> Iterator[tuple[int, str]]:
+    """Yield each row's JSON after its line, from JSON Lines, one array, or objects over lines."""
+    is_array = bool(_ARRAY_OF_ROWS.match(file.sample))
+    if is_array or _begins_with_long_object(file.sample):
+        return _cut_whole_file(file, is_array=is_array)
+    return ((number, line) for number, line in split_lines(file.pieces(), file.name) if line)
+
+
+def _begins_with_long_object(sample: str) -> bool:
+    """Tell an object over several lines from JSON Lines whose first line is broken."""
+    text = sample.lstrip()
+    try:
+        return text.startswith("{") and "\n" in text[: json.JSONDecoder().raw_decode(text)[1]]
+    except (ValueError, RecursionError):  # It is broken, or longer than the sample.
+        return bool(_INDENTED_ROW.match(text))
+
+
+def _cut_whole_file(file: TextFile, *, is_array: bool) -> Iterator[tuple[int, str]]:
+    pieces, length = [], 0
+    for piece in file.pieces():
+        pieces.append(piece)
+        if (length := length + len(piece)) > MAX_LINE_LENGTH:
+            problem = f"a JSON document of over {MAX_LINE_LENGTH >> 20} MB. Write one row a line."
+            raise HeadednessError(problem, file.name, 1)
+    text = "".join(pieces)
+    line, start, end = 1, 0, 0
+    while gap := (_BEFORE_ITEM if is_array else _BEFORE_OBJECT).match(text, end):
         line, start = line + text.count("\n", start, gap.end()), gap.end()
+        if not end and text.startswith("]", start):  # The array is empty.
+            return
         try:
             _, end = json.JSONDecoder().raw_decode(text, start)
         except (ValueError, RecursionError) as error:
             problem = f"not JSON ({getattr(error, 'msg', error)}). Mend it."
-            raise HeadednessError(problem, source, getattr(error, "lineno", line)) from None
-        yield line, text[start:end].encode(errors="surrogateescape")
-    if text[end:].strip("\x1a \t\n") != "]":
-        problem = "the array does not end after the row that begins here. Add a ',' or a last ']'."
-        raise HeadednessError(problem, source, line)
+            raise HeadednessError(problem, file.name, getattr(error, "lineno", line)) from None
+        yield line, text[start:end]
+    if (rest := strip_line(text[end:])) != "]" * is_array:
+        problem = (
+            "the array does not end after the row that begins here. Add a ',' or a last ']'."
+            if is_array
+            else f"{rest[:20]!r} follows the row that begins here. Remove it."
+        )
+        raise HeadednessError(problem, file.name, line)
 
 
-def load_json(line: bytes) -> Any:
+def load_json(text: str, line: int) -> Any:
+    if fault := decoding_fault(text, first_line=line):
+        raise fault
     try:
-        row = json.loads(line.decode(), parse_float=_exact_number, object_pairs_hook=_whole_object)
-    except UnicodeDecodeError:
-        raise HeadednessError(undecodable()) from None
+        row = json.loads(text, parse_float=_exact_number, object_pairs_hook=_whole_object)
     except json.JSONDecodeError as error:
         reason = f"{error.msg}, column {error.colno}"
         raise HeadednessError(f"not JSON ({reason}). Write one whole object a line.") from None
@@ -62,7 +87,7 @@ def load_json(line: bytes) -> Any:
         raise
     except (ValueError, RecursionError) as error:
         raise HeadednessError(f"not JSON ({error}). Write one whole object a line.") from None
-    if line.count(b"[") + line.count(b"{") > _MAX_DEPTH and _is_too_deep(row):
+    if text.count("[") + text.count("{") > _MAX_DEPTH and _is_too_deep(row):
         raise HeadednessError(f"the row is nested over {_MAX_DEPTH} levels deep. Flatten it.")
     return row
 

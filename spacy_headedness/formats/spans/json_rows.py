@@ -5,6 +5,7 @@ from itertools import accumulate, chain, pairwise
 from typing import Any
 
 from ...errors import HeadednessError
+from ...files.encodings import without_surrogates
 from ..cutting import cut_trees
 from ..offsets import join_words
 from .exact_json import load_json
@@ -27,14 +28,12 @@ _WIDEST_GAP = 1000
 _SEGMENT_MARKS = ("[CLS]", "[SEP]")
 
 
-def read_json_rows(rows: Iterable[tuple[int, bytes]], source: str) -> Iterator[Passage]:
+def read_json_rows(rows: Iterable[tuple[int, str]], source: str) -> Iterator[Passage]:
     """Take each row's line number and JSON."""
     for line, content in rows:
-        if not content:
-            continue
         passage = Passage(source, line, len(content))
         with passage.noting_faults():
-            passage.fields = row = _row_object(load_json(content))
+            passage.fields = row = _row_object(load_json(content, line))
             given = row.get("spans")
             passage.set_spans(_gather_spans(row))
             if passage.spans:
@@ -212,15 +211,15 @@ def _join_subwords(row: Fields) -> list[list[Any]]:
     return [words[start:end] for start, end in pairwise([*sorted(firsts), len(words)])]
 
 
-def _cut_trees(given: Any) -> list[bytes]:
+def _cut_trees(given: Any) -> list[str]:
     """The brackets of each tree. A row gives them in one string, or in a list of strings."""
     texts = given if isinstance(given, list) else [given]
     if not all(isinstance(text, str) for text in texts):
         raise HeadednessError("'trees' must be a string of brackets, or a list of such strings.")
-    trees: list[bytes] = []
+    trees: list[str] = []
     for text in texts:
         count = len(trees)
-        for _, _, tree in cut_trees([text.encode(errors="replace")], ""):
+        for _, _, tree in cut_trees([without_surrogates(text)], ""):
             if isinstance(tree, HeadednessError):
                 raise HeadednessError(f"in 'trees', {tree.problem}")
             trees.append(tree)

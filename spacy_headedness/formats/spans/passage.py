@@ -10,9 +10,8 @@ from typing import Any
 
 from ...errors import HeadednessError
 from ...trees.labels import is_invisible, is_punctuation
-from ..characters import spelling
+from ..offsets import Extent, join_words, locate, spelling, touched
 from .exact_json import Numeral, dump_json
-from .offsets import Extent, join_words, locate, touched
 
 Fields = dict[str, Any]
 
@@ -55,7 +54,7 @@ class Passage:
     """The first character of each sentence, if the file says where sentences begin."""
     undecided_tokens: list[int] = field(default_factory=list)
     """Those that may begin further sentences, where a Doc has only some of its boundaries."""
-    trees: list[bytes] = field(default_factory=list)
+    trees: list[str] = field(default_factory=list)
     treeless: list[Extent] = field(default_factory=list)
     """The stretches of text that the trees leave out, in order."""
     faults: list[HeadednessError] = field(default_factory=list)

@@ -6,13 +6,12 @@ from contextlib import suppress
 from itertools import zip_longest
 
 from ...errors import HeadednessError
-from ...files.encodings import undecodable
+from ...files.encodings import decoding_fault
 from ...trees.labels import SLASHED_MARKS, unescape
 from ..conll2012 import EMPTY_WORD, has_empty_word, rows_to_brackets, sentence_rows
 from ..limits import MAX_NODES, TOO_LARGE
+from ..rows import split_cells
 from .passage import Fields, Passage
-
-FIRST_WORD_ROW = re.compile(rb"^[ \t]*[^\s{\[]\S*[ \t]+\d+[ \t]+0[ \t]+\S+[ \t]+\S", re.MULTILINE)
 
 _DOCUMENT, _PART, _INDEX, _WORD, _TAG, _FRAGMENT, _LEMMA, _FRAMESET = range(8)
 _ENTITIES = 10
@@ -27,10 +26,10 @@ class _BadCell(Exception):
     """Its arguments are the problem and the word whose line has it."""
 
 
-def read_span_columns(blocks: Iterable[bytes], source: str) -> Iterator[Passage]:
+def read_span_columns(pieces: Iterable[str], source: str) -> Iterator[Passage]:
     """A sentence's number counts from 0 in its part."""
     part, number = None, 0
-    for rows in sentence_rows(blocks, source):
+    for rows in sentence_rows(pieces, source):
         this_part = rows[0][1].split()[:_INDEX]
         part, number = this_part, number + 1 if this_part == part else 0
         passage = Passage(source, rows[0][0], sum(len(line) for _, line in rows), "sentence")
@@ -43,7 +42,10 @@ def read_span_columns(blocks: Iterable[bytes], source: str) -> Iterator[Passage]
         yield passage
 
 
-def _read_sentence(passage: Passage, rows: list[tuple[int, bytes]], number: int) -> None:
+def _read_sentence(passage: Passage, rows: list[tuple[int, str]], number: int) -> None:
+    for line, text in rows:
+        if fault := decoding_fault(text, first_line=line):
+            raise fault
     table = _read_table([line for _, line in rows])
     columns = list(zip_longest(*table, fillvalue=""))
     if len(columns) <= _TAG or not _is_coreference(columns[-1]):
@@ -59,7 +61,7 @@ def _read_sentence(passage: Passage, rows: list[tuple[int, bytes]], number: int)
         _, _, tree = rows_to_brackets(rows, "")
         if isinstance(tree, HeadednessError):
             raise tree
-        passage.trees, row["trees"] = [tree], tree.decode()
+        passage.trees, row["trees"] = [tree], tree
     spans = _mentions(columns[-1])
     if len(columns) > _ENTITIES + 1:
         spans += [_span("entity", x, y, label=name) for x, y, name in _starred(columns[_ENTITIES])]
@@ -70,7 +72,7 @@ def _read_sentence(passage: Passage, rows: list[tuple[int, bytes]], number: int)
     passage.has_own_tokens, passage.sentence_starts = True, [0]
 
 
-def _read_table(lines: list[bytes]) -> list[list[str]]:
+def _read_table(lines: list[str]) -> list[list[str]]:
     """Each word's cells, without the empty ones at the end of its line."""
     if len(lines) > MAX_NODES:
         raise _BadCell(TOO_LARGE, 0)
@@ -78,24 +80,21 @@ def _read_table(lines: list[bytes]) -> list[list[str]]:
         if has_empty_word(line):
             raise _BadCell(EMPTY_WORD, word)
     # Two tabs stand around an empty cell, unless they only line the columns up.
-    if any(b"\t\t" in line for line in lines):
+    if any("\t\t" in line for line in lines):
         with suppress(_BadCell):
-            return _split_cells(lines, b"\t")
+            return _split_cells(lines, "\t")
     try:
         return _split_cells(lines, None)
     except _BadCell:
         with suppress(_BadCell):  # Between tabs, a word may hold a space.
-            return _split_cells(lines, b"\t")
+            return _split_cells(lines, "\t")
         raise
 
 
-def _split_cells(lines: list[bytes], separator: bytes | None) -> list[list[str]]:
+def _split_cells(lines: list[str], separator: str | None) -> list[list[str]]:
     table: list[list[str]] = []
     for word, line in enumerate(lines):
-        try:
-            cells = [cell.strip().decode() for cell in line.split(separator)]
-        except UnicodeDecodeError:
-            raise _BadCell(undecodable(), word) from None
+        cells = [x.strip(" ") for x in line.split(separator)] if separator else split_cells(line)
         has_word = len(cells) > _WORD and cells[_WORD]
         if not has_word or not re.fullmatch(r"\d{1,9}", cells[_PART]) or cells[_INDEX] != str(word):
             raise _BadCell(f"expected a document, a part, the number {word} and a word.", word)

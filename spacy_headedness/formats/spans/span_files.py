@@ -1,38 +1,31 @@
-"""Tell the formats of span files apart by their start, and hand each file to its reader."""
+"""Hand each file of spans to the reader of its format."""
 
-import codecs
-import re
 import warnings
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import chain
 
 from ...errors import HeadednessError, HeadednessWarning
-from ...files.encodings import plain_line_ends, split_lines, utf8_blocks
+from ...files.encodings import Decoder
 from ...files.sources import STANDARD_INPUT, Source, open_sources
-from ..conll import CONLL_ROW
-from .corefud import COREFUD_SIGN, read_corefud
-from .exact_json import cut_json_array
+from ..detection import Kind, detect_format
+from .corefud import read_corefud
+from .exact_json import cut_json
 from .json_rows import CLUSTER_FIELDS, SPAN_FIELDS, read_json_rows
 from .passage import Passage
-from .span_columns import FIRST_WORD_ROW, read_span_columns
+from .span_columns import read_span_columns
 
 _ZLIB_MAGIC = b"\x78\x9c"
-_JSON_ARRAY = re.compile(rb'\[\s*(?:\{\s*["}]|\[\s*")')
-_JSON_ROW = re.compile(rb'\A(?:\{\s*["}\']|\[")|\n\{"\w')
+_TO_DOCBIN = (
+    "Make a DocBin of it with 'python -m spacy convert FILE . --converter {}', and anchor that."
+)
 _OTHER_FORMATS = {
-    re.compile(rb"(?m)^T\d+[ \t]+\S+ \d+ \d+[;\s]"): (
+    Kind.BRAT: (
         "is in brat's standoff format. Write a line of JSON for each document, with its .txt file "
         'as "text", and the offsets of its T lines as "spans": [[start, end, label], ...].'
     ),
-    re.compile(rb"(?m)^\S+\|(?:O|[BI]-\S+)(?: \S+\|\S+)+ *$"): (
-        "has IOB tags after each word. Make a DocBin of it with "
-        "'python -m spacy convert FILE . --converter iob', and anchor that."
-    ),
-    re.compile(rb"(?m)(?:^\S.{0,300}[ \t](?:O|[BILUES]-[\w-]+)[ \t]*(?:\n|\Z)){2}"): (
-        "has IOB columns. Make a DocBin of it with "
-        "'python -m spacy convert FILE . --converter ner', and anchor that."
-    ),
+    Kind.IOB_WORDS: f"has IOB tags after each word. {_TO_DOCBIN.format('iob')}",
+    Kind.IOB_COLUMNS: f"has IOB columns. {_TO_DOCBIN.format('ner')}",
 }
 _UNKNOWN = "is not JSON Lines, CoNLL-2012, CorefUD or a DocBin. Convert it to one of these."
 _WHERE_SPANS_ARE = (
@@ -47,10 +40,9 @@ class SpanFiles:
 
     read_docbin: Callable[[bytes, str], Iterator[Passage]]
     """It needs spaCy, which this layer does without."""
-    encoding: str | None = None
+    decoder: Decoder
     use_dependencies: bool = True
     """Whether a file's own dependencies decide its heads."""
-    _announced: set[str] = field(default_factory=set)
 
     def read(self, paths: Sequence[str]) -> Iterator[Passage]:
         """A path without any span is an error. Within a folder, such a file gets a warning."""
@@ -88,21 +80,15 @@ class SpanFiles:
         raw = chain([first], source.blocks)
         if source.name.endswith(".spacy") or first.startswith(_ZLIB_MAGIC):
             return self.read_docbin(b"".join(raw), source.name)
-        decoded = utf8_blocks(raw, self.encoding, source.name, self._announced)
-        start = next(decoded, b"")
-        as_saved = chain([start], decoded)
-        blocks = plain_line_ends(as_saved)
-        sample = b"".join(plain_line_ends([start])).removeprefix(codecs.BOM_UTF8).lstrip()
-        if _JSON_ARRAY.match(sample):
-            return read_json_rows(cut_json_array(blocks, source.name), source.name)
-        if not sample or _JSON_ROW.search(sample) or source.name.endswith(".jsonl"):
-            return read_json_rows(split_lines(blocks, source.name), source.name)
-        is_corefud = COREFUD_SIGN.search(sample)
-        if not is_corefud and FIRST_WORD_ROW.search(sample):
-            return read_span_columns(blocks, source.name)
-        if is_corefud or CONLL_ROW.search(sample):
-            return read_corefud(as_saved, source.name, use_dependencies=self.use_dependencies)
-        problem = next((x for sign, x in _OTHER_FORMATS.items() if sign.search(sample)), _UNKNOWN)
+        file = self.decoder.open(raw, source.name)
+        kind = detect_format(file.sample, file.name) if file.sample.strip() else Kind.JSON
+        if kind is Kind.JSON:
+            return read_json_rows(cut_json(file), file.name)
+        if kind in (Kind.CONLL2012, Kind.UNPARSED_CONLL2012):
+            return read_span_columns(file.pieces(), file.name)
+        if kind in (Kind.CONLLU, Kind.STANZA):
+            return read_corefud(file.as_saved, file.name, use_dependencies=self.use_dependencies)
+        problem = _OTHER_FORMATS.get(kind, _UNKNOWN) if kind else _UNKNOWN
         if not source.is_member:
             raise HeadednessError(problem, source.name, 1)
         warnings.warn(
