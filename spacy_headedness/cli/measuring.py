@@ -1,5 +1,6 @@
-"""The verbs that give scores."""
+"""The commands that give scores."""
 
+from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -9,14 +10,15 @@ import typer
 from ..files.output import write_text
 from ..finders.evaluation import Evaluation
 from ..finders.mismatches import Mismatches
-from ..formats.reading import read_in_step
-from ..scoring.bracket_scores import BracketCounts, count_brackets, f1_of_totals
+from ..gold.aligned_parses import ScoredParses, score_parses
+from ..scoring.bracket_scores import f1_of_totals
 from ..scoring.conventions import Disagreements
 from ..scoring.significance import paired_p_value, ratio_of_totals
 from ..trees.bare import make_bare
 from . import options as o
 from .finder_choice import FinderChoice
 from .inputs import stream_compared, stream_gold
+from .messages import say
 from .reports import markdown_table, score_table, to_json
 
 
@@ -65,7 +67,7 @@ def evaluate(
 @o.app.command()
 def score_brackets(
     gold: Annotated[str, typer.Argument(help="The gold trees.")],
-    parsed: Annotated[str, typer.Argument(help="A parser's trees for the same sentences.")],
+    parsed: Annotated[str, typer.Argument(help="A parser's trees for the same text.")],
     against: Annotated[str | None, typer.Option(help="Another parser's, to compare with.")] = None,
     punctuation: Annotated[
         bool, typer.Option(help="Keep punctuation, as JP-EVALB does, or delete it, as EVALB does.")
@@ -74,22 +76,30 @@ def score_brackets(
     output: o.Output = None,
     encoding: o.Encoding = None,
 ) -> None:
-    """Give labelled bracket F1 and complete match."""
+    """Give labelled bracket F1 and complete match. Tokens and sentence breaks may differ."""
 
-    def count(path: str) -> BracketCounts:
-        rows = [np.zeros((0, 3), np.intp)]
-        for right, found in read_in_step(gold, path, o.read_options(None, encoding, None)):
-            rows.append(count_brackets(right, found, keep_punctuation=punctuation).rows)
-        return BracketCounts(np.concatenate(rows))
+    def score(path: str, name: str) -> tuple[ScoredParses, dict[str, int]]:
+        reading = o.read_options(None, encoding, None)
+        scored = score_parses(gold, path, reading, keep_punctuation=punctuation)
+        x = scored.alignment
+        if not (x.joined_sentences or x.joined_words or x.respelled_words):
+            return scored, {}
+        say(
+            f"Aligned the {name} with the gold: {x.joined_sentences:,} of {x.sentences:,} "
+            f"sentences had other breaks, {x.joined_words:,} of {x.words:,} words were cut "
+            f"otherwise, and {x.respelled_words:,} were spelled otherwise."
+        )
+        return scored, asdict(x)
 
     o.check_output(output, gold, parsed, against or parsed)
     as_json = as_json or _is_json(output)
-    ours = count(parsed)
-    scores: dict[str, Any] = ours.summary()
+    ours, aligned = score(parsed, "parses")
+    scores: dict[str, Any] = ours.counts().summary() | aligned
     if against:
-        theirs = count(against)
-        scores["against_bracket_f"] = theirs.f1
-        scores["p_value"] = _p_value(paired_p_value(ours.rows, theirs.rows, f1_of_totals), as_json)
+        theirs, _ = score(against, "parses of --against")
+        these, those = ours.counts(theirs), theirs.counts(ours)
+        scores["against_bracket_f"] = those.f1
+        scores["p_value"] = _p_value(paired_p_value(these.rows, those.rows, f1_of_totals), as_json)
     write_text(output, to_json(scores) if as_json else score_table(scores))
 
 

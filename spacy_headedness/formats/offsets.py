@@ -42,11 +42,11 @@ def spelling(word: str) -> str:
     >>> spelling("à_peu_près"), spelling("“"), spelling("-LSB-")
     ('àpeuprès', "''", '(')
     """
-    return re.sub("-+", "-", _plain_characters(word).replace("_", "")) or "_"
+    return re.sub("-+", "-", plain_characters(word).replace("_", "")) or "_"
 
 
 @lru_cache(maxsize=1 << 16)
-def _plain_characters(word: str) -> str:
+def plain_characters(word: str) -> str:
     """Unlike `spelling`, this keeps dashes and underscores, so a word is the sum of its parts."""
     text = unicodedata.normalize("NFKC", unescape(word[1:] if word in SLASHED_MARKS else word))
     return "".join(c for c in text.translate(_VARIANTS) if not is_invisible(c))
@@ -84,7 +84,7 @@ def overlaps(words: Sequence[str], tokens: Sequence[str]) -> list[range]:
     [range(0, 1), range(1, 2), range(1, 2), range(1, 2), range(2, 4)]
     """
     if "".join(words) != "".join(tokens):
-        words, tokens = (list(map(_plain_characters, side)) for side in (words, tokens))
+        words, tokens = (list(map(plain_characters, side)) for side in (words, tokens))
     text, token_extents = join_words(tokens, [0] * len(tokens))
     try:
         word_extents = locate(words, text)

@@ -5,14 +5,13 @@ import warnings
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import Enum
-from itertools import chain, compress, islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import TypeVar
 
 from ..errors import HeadednessError, HeadednessWarning, worded
 from ..files.encodings import SAMPLE_LENGTH, Decoder
 from ..files.sources import open_sources
-from ..trees.bare import has_words
 from ..trees.forest import Forest
 from .batches import Batch, Chunk, OnFault, RawTree, gather_chunks, stop
 from .conll import ConllSentence, cut_conll, cut_malt, cut_stanza_trees
@@ -20,7 +19,6 @@ from .conll2012 import cut_conll2012
 from .corenlp import cut_corenlp
 from .cutting import cut_trees
 from .detection import Kind, detect_format
-from .offsets import spelling
 from .sinica import cut_sinica
 from .splits import Split
 
@@ -99,43 +97,6 @@ def read_batches(
 def read_forest(paths: Paths, options: ReadOptions = DETECT) -> Forest:
     """Read all trees into memory."""
     return Forest.join([batch.forest for batch in read_batches(paths, options)])
-
-
-def read_in_step(
-    path: str, other_path: str, options: ReadOptions = DETECT
-) -> Iterator[tuple[Forest, Forest]]:
-    """Read two versions of the same sentences, in batches of equal size."""
-    others = (tree for chunk in read_chunks([other_path], options) for tree in chunk.sentences())
-    for batch in map(Batch.without_markup, read_batches([path], options)):
-        other = Chunk(1, list(islice(others, len(batch.numbers)))).parse()
-        other.report(stop)
-        pairs = zip(_words(batch.forest), _words(other.forest), strict=False)
-        for place, (expected, found) in zip(other.places, pairs, strict=True):
-            if problem := _difference(expected, found, path):
-                raise HeadednessError(f"{problem} Give both files the same sentences.", *place)
-        if len(other.numbers) < len(batch.numbers):
-            problem = f"{other_path} has fewer trees, and ends before this one. Give both the same."
-            raise HeadednessError(problem, *batch.places[len(other.numbers)])
-        yield batch.forest, other.forest
-    if next(others, None):
-        raise HeadednessError(f"has more trees than {path}. Give both the same.", other_path)
-
-
-def _words(forest: Forest) -> Iterator[list[str]]:
-    is_word = forest.shape.sentences.split(has_words(forest)[forest.shape.leaves].tolist())
-    return map(list, map(compress, forest.words_by_tree(), is_word))
-
-
-def _difference(expected: list[str], found: list[str], path: str) -> str | None:
-    """A parser may respell some words, or hide them as unknown, but not most of them."""
-    if len(expected) != len(found):
-        return f"this tree has {len(found)} words, and its counterpart in {path} {len(expected)}."
-    pairs = zip(expected, found, strict=True)
-    unlike = [(a, b) for a, b in pairs if a != b and spelling(a) != spelling(b)]
-    if 2 * len(unlike) <= len(expected) or any("unk" in b.lower() for _, b in unlike):
-        return None
-    wanted, given = unlike[0]
-    return f"this tree has {given!r}, and its counterpart in {path} {wanted!r}."
 
 
 def read_sentences(

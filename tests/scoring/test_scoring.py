@@ -60,6 +60,95 @@ def test_brackets_need_the_same_words_however_spelt(cli, save):
         assert json.loads(cli("score-brackets", gold, parsed, "--json").out)["bracket_f"] == 1
 
 
+GOLD = [
+    "(S (NP (NNS Owls)) (VP (MD ca) (RB n't) (VP (VB sing))) (. .))",
+    "(S (`` ``) (NP (JJ Well-fed) (NNS cats)) (VP (VBP nap)) (. .) ('' ''))",
+    "(S (NP (PRP We)) (VP (VBD left) (NP (DT the) (NNP U.S.))) (. .))",
+]
+
+
+@pytest.fixture
+def score(cli, save):
+    def run(parsed, *options, fails=False):
+        paths = save("\n".join(GOLD), "gold"), save("\n".join(parsed), "parsed")
+        result = cli("score-brackets", *paths, "--json", *options, fails=fails)
+        return result.err if fails else json.loads(result.out) | {"said": result.err}
+
+    return run
+
+
+def replaced(old, new):
+    assert old in "\n".join(GOLD)
+    return "\n".join(GOLD).replace(old, new).split("\n")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "joined", "respelled"),
+    [
+        ("(MD ca) (RB n't)", "(MD can’t)", 2, 0),
+        ("(JJ Well-fed)", "(RB well) (HYPH -) (VBN fed)", 1, 0),
+        ("(NNP U.S.))) (. .)", "(NNP U.S.)))", 2, 0),
+        ("(MD ca) (RB n't)", "(MD can) (RB not)", 0, 2),
+        ("('' '')", "('' UNK)", 0, 1),
+    ],
+)
+def test_other_tokens_cost_no_bracket(score, old, new, joined, respelled):
+    found = score(replaced(old, new))
+    assert (found["bracket_f"], found["joined_sentences"]) == (1, 0)
+    assert (found["joined_words"], found["respelled_words"]) == (joined, respelled)
+    assert f"{joined} of 16 words" in found["said"]
+
+
+def test_as_many_tokens_need_not_be_the_same_ones(score):
+    found = score(replaced("(NNS Owls)) (VP (MD ca) (RB n't)", "(NN Owl) (POS s)) (VP (MD can't)"))
+    assert (found["bracket_f"], found["joined_words"], found["respelled_words"]) == (1, 3, 0)
+
+
+@pytest.mark.parametrize(
+    ("parsed", "counts", "joined"),
+    [
+        (GOLD, [11, 11, 11], None),
+        ([f"(S {GOLD[0]} {GOLD[1]})", GOLD[2]], [11, 11, 12], 2),
+        (replaced("(S (NP (PRP We)) (VP", "(NP (PRP We))\n(S (VP"), [10, 11, 11], 1),
+        (replaced(" ('' ''))\n(S", ")\n(S ('' ”)"), [9, 11, 11], 2),
+        (replaced("(. .))\n(S (`` ``)", "(. .) (`` “))\n(S"), [9, 11, 11], 2),
+    ],
+    ids=["same", "joined", "split", "quote moved on", "quote moved back"],
+)
+def test_other_breaks_cost_only_the_brackets_that_they_change(score, parsed, counts, joined):
+    found = score(parsed)
+    assert [found[f"{x}_brackets"] for x in ("matched", "gold", "parsed")] == counts
+    assert found.get("joined_sentences") == joined
+    assert bool(found["said"]) == bool(joined)
+
+
+def test_a_moved_quote_costs_nothing_without_punctuation(score):
+    parsed = replaced(" ('' ''))\n(S", ")\n(S ('' ”)")
+    assert score(parsed, "--no-punctuation")["bracket_f"] == 1
+
+
+def test_two_parsers_are_compared_over_the_stretches_that_they_share(score, save):
+    other = save(f"{GOLD[0]}\n(S {GOLD[1]} {GOLD[2]})", "other")
+    found = score([f"(S {GOLD[0]} {GOLD[1]})", GOLD[2]], "--against", other)
+    assert found["against_bracket_f"] == found["bracket_f"] == 22 / 23
+    assert found["p_value"] == 1
+
+
+@pytest.mark.parametrize(
+    ("parsed", "message"),
+    [
+        ([*GOLD[:2], "(S (NP (PRP We)) (VP (VBD left)))"], "gold:3: "),
+        ([GOLD[0], GOLD[2]], "parsed:2: this tree has 'We'"),
+        (replaced("(JJ Well-fed) ", ""), "parsed:2: this tree has 'cats'"),
+        (replaced("(VBP nap)) (. .)", "(VBP nap))"), "gold:2 has '.'"),
+        ([*GOLD, "(X (SYM !))"], "parsed:4: "),
+    ],
+    ids=["cut short", "lost tree", "lost word", "lost stop", "further tree"],
+)
+def test_alignment_hides_no_lost_text(score, parsed, message):
+    assert message in score(parsed, fails=True)
+
+
 def test_the_paired_test_matches_the_exact_value():
     better, worse = np.array([[1, 1]] * 5), np.array([[0, 1]] * 5)
     assert paired_p_value(better, worse, ratio_of_totals) == pytest.approx(2 / 32, abs=0.01)
