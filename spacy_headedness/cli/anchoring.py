@@ -1,4 +1,4 @@
-"""The verb that gives spans their head words.
+"""The command that gives spans their head words.
 
 Every format is read into passages. Those of one chunk are parsed and headed as one batch.
 """
@@ -18,10 +18,9 @@ from ..finders.mismatches import Mismatches
 from ..formats.batches import Chunk
 from ..formats.offsets import Extent, touched
 from ..formats.spans.corefud import CorefudSentence, keep_sentences_apart
-from ..formats.spans.passage import Fields, Passage
+from ..formats.spans.passage import Fields, Offsets, Passage
 from ..formats.spans.span_files import SpanFiles
 from ..text.sentences import Sentence, split_tokens
-from ..text.stray_marks import marks_in_text, mask
 from ..text.text_parser import TextParser
 from ..text.tokenizing import tokenize
 from ..trees.anchors import anchor_traits, pick_anchor_among, pick_anchors
@@ -57,6 +56,14 @@ def anchor(
             help="conllu writes a CorefUD file back with its heads set, as an -o FILE.conllu does.",
         ),
     ] = None,
+    offsets: Annotated[
+        Offsets | None,
+        typer.Option(
+            "--offsets",
+            help="What the offsets in JSON count, where the file does not show it. A browser "
+            "counts utf-16, in which most emoji take two.",
+        ),
+    ] = None,
     lang: o.Lang = "en",
     finder: o.FinderName = None,
     label_map: o.LabelMapName = None,
@@ -73,9 +80,7 @@ def anchor(
     as_conllu = is_named_conllu if to is None else to is SpanOutput.CONLLU
     choice = FinderChoice.for_language(finder, label_map, lang)
     job = AnchorJob(TextParser(model or "en_mini", lang), choice, as_conllu)
-    passages = SpanFiles(_read_docbin, Decoder(encoding), use_dependencies=model is None).read(
-        files
-    )
+    passages = SpanFiles(_read_docbin, Decoder(encoding), model is None, offsets).read(files)
     chunks = chunks_of(
         keep_sentences_apart(passages) if as_conllu else passages, _work, _CHUNK_WORK
     )
@@ -160,7 +165,6 @@ class AnchorJob:
                 passage.tokens = tokenize(
                     passage.text, self.parser.lang, as_spacy=passage.counts_tokens
                 )
-                passage.text_without_marks = mask(passage.text, marks_in_text(passage.text))
             task.spans = passage.place_spans()
             for sentence in _touched_sentences(task):
                 task.leaves += sentence.tokens
@@ -176,9 +180,10 @@ def _touched_sentences(task: _Task) -> list[Sentence]:
     passage = task.passage
     if not task.spans:
         return []
-    sentences = split_tokens(passage.text, passage.tokens, passage.given_starts())
+    parts = [part for _, parts in task.spans for part in parts]
+    sentences = split_tokens(passage.text, *passage.tokens_to_parse(parts))
     extents = [(sentence.tokens[0][0], sentence.tokens[-1][1]) for sentence in sentences]
-    runs = [run for _, parts in task.spans for part in parts if (run := touched(extents, *part))]
+    runs = [run for part in parts if (run := touched(extents, *part))]
     starts, ends = np.array([(run.start, run.stop) for run in runs], np.intp).reshape(-1, 2).T
     return list(compress(sentences, coverage(starts, ends, len(sentences))))
 

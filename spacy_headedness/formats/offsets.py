@@ -23,6 +23,8 @@ _VARIANTS = str.maketrans(
     | dict.fromkeys("‐–—−", "-")
 )
 _DASHES = re.compile("[-‐–—−]*")
+_JOINS_WORD = re.compile(r"(?<=\d)[.,:](?=\d)|(?<=\w)['’](?=\w\w)")
+_WIDE_CHARACTER = re.compile("[\U00010000-\U0010ffff]")
 _LONGEST_ESCAPE = len("-LRB-")
 
 
@@ -106,6 +108,35 @@ def join_words(words: Sequence[str], gaps: Sequence[int]) -> tuple[str, list[Ext
     starts = accumulate(map(len, pieces), initial=0)
     extents = [(start, start + len(word)) for word, start in zip(words, starts, strict=False)]
     return "".join(pieces), extents
+
+
+def is_inside_word(text: str, place: int) -> bool:
+    """Whether the characters before and after this place are both part of one word.
+
+    >>> [is_inside_word("Go?We pay 3.5", place) for place in (1, 2, 3, 11)]
+    [True, False, False, True]
+    """
+    return 0 < place < len(text) and all(
+        unicodedata.category(text[at])[0] in "LNM" or text[at] == "+" or _JOINS_WORD.match(text, at)
+        for at in (place - 1, place)
+    )
+
+
+class Utf16:
+    """Converts between the characters of a text and its units in UTF-16."""
+
+    def __init__(self, text: str):
+        self._wide = [found.start() for found in _WIDE_CHARACTER.finditer(text)]
+        self._second_halves = [start + count for count, start in enumerate(self._wide, 1)]
+        self.differs = bool(self._wide)
+
+    def from_characters(self, offset: int) -> int:
+        return offset + bisect_left(self._wide, offset)
+
+    def to_characters(self, offset: int) -> int:
+        """The middle of a character gives -1."""
+        passed = bisect_left(self._second_halves, offset)
+        return -1 if self._second_halves[passed : passed + 1] == [offset] else offset - passed
 
 
 def _end_of(word: str, text: str, start: int) -> int | None:

@@ -128,13 +128,20 @@ def test_spans_past_the_limit_are_refused(cli, save):
         ("We saw <b>barn owls</b> there.", "barn owls", "owls"),
         ("We saw barn owls。[3] They nap.", "barn owls", "owls"),
         ("We saw <i>owls</i> there.", "owls", "owls"),
+        ("Who rang?The bell went quiet.", "The bell", "bell"),
+        ("They sold the barn;the owls left.", "the barn", "barn"),
+        ("We met at the old cafe\u0301.", "the old cafe\u0301", "cafe\u0301"),
+        ("It came from Acme Inc. in May.", "Inc", "Inc"),
     ],
 )
-def test_a_span_may_leave_out_a_glued_mark(anchor, text, span, head):
-    [row] = anchor(lines({"text": text, "spans": [characters(text, span)]}))
+@pytest.mark.parametrize("counts_tokens", [False, True])
+def test_a_span_may_end_where_a_word_meets_punctuation(anchor, text, span, head, counts_tokens):
+    spans = [characters(text, span), *[tokens(0, 0)] * counts_tokens]
+    [row] = anchor(lines({"text": text, "spans": spans}))
     found = row["spans"][0]["head"]
     assert found["text"] == text[found["start"] : found["end"]] == head
-    assert head in spacy.blank("en")(text)[found["token"]].text
+    if counts_tokens:
+        assert head in spacy.blank("en")(text)[found["token"]].text
 
 
 @pytest.mark.parametrize(
@@ -145,8 +152,11 @@ def test_a_span_may_leave_out_a_glued_mark(anchor, text, span, head):
         ("Read [the map](https://example.org/a) first.", "the map](https://exam"),
         ("We saw <strong>owls</strong> there.", "tron"),
         ("We write C++[3] there.", "C"),
+        ("It weighs 3.5 kilos.", "3"),
+        ("We met O'Neill there.", "Neill"),
+        ("We met at the cafe\u0301.", "the cafe"),
     ],
 )
-def test_a_span_may_cut_neither_a_mark_nor_the_word_before_it(anchor, text, span):
+def test_a_span_may_not_cut_a_word(anchor, text, span):
     row = {"text": text, "spans": [characters(text, span)]}
     assert heads(anchor(lines(row), "--skip-bad")[0]) == [None]

@@ -6,7 +6,7 @@ import zipfile
 import pytest
 
 from spacy_headedness import doc_from_trees, load_finder, read_trees
-from spacy_headedness.formats.reading import read_batches
+from spacy_headedness.formats.reading import read_batches, read_sentences
 
 from ..samples import CAT, OWLS, rows
 
@@ -145,6 +145,33 @@ def test_corenlps_text_output(cli, save):
     broken = cli("debinarize", save(CORENLP.format(CAT[:-1], "")), "--skip-bad")
     assert "input.txt:10: the tree that begins here is never closed" in broken.err
     assert "input.txt:19: this sentence has no constituency parse" in broken.err
+
+
+def stanza(*trees):
+    """CoNLL-U as Stanza writes it without `depparse`. Only its comments are read for trees."""
+    row = "1\tOwls\t_\tNOUN\tNNS\t_\t0\t_\t_\tstart_char=0|end_char=4\n\n"
+    comments = ("# text = Owls\n" + f"# constituency = {x}\n" * bool(x) for x in trees)
+    return "".join(f"# sent_id = s{number}\n{x}{row}" for number, x in enumerate(comments))
+
+
+def test_the_trees_in_stanzas_conllu(cli, save):
+    path = save("# newdoc id = a\n" + stanza(CAT, OWLS))
+    assert cli("debinarize", path) == (0, CLEAN, "")
+    assert names(path) == (["s0", "s1"], ["a", "a"])
+    assert [x.forms for x in read_sentences([path])] == [["Owls"]] * 2
+    broken = cli("debinarize", save(stanza("", CAT[:-1], OWLS)), "--skip-bad")
+    assert broken.out == f"\n\n{OWLS}\n"
+    assert "input.txt:3: this sentence has no '# constituency'" in broken.err
+    assert "input.txt:7: the tree that begins here is never closed" in broken.err
+
+
+def test_stanzas_conllu_does_not_double_the_trees_of_a_folder(cli, save, tmp_path):
+    save(stanza(CAT, OWLS), "bank/a.conllu")
+    assert cli("debinarize", tmp_path / "bank") == (0, CLEAN, "")
+    save(CLEAN, "bank/a.mrg")
+    result = cli("debinarize", tmp_path / "bank")
+    assert result.out == CLEAN
+    assert "a.conllu. Name such a file" in result.err
 
 
 @pytest.mark.parametrize("tree", [LEFT, NUMBERED])

@@ -1,4 +1,4 @@
-"""JSON Lines, as Prodigy, doccano, spaCy and the coreference systems write them."""
+"""JSON Lines, as Prodigy, doccano, Label Studio, spaCy and the coreference systems write them."""
 
 from collections.abc import Iterable, Iterator
 from itertools import accumulate, chain, pairwise
@@ -9,10 +9,13 @@ from ...files.encodings import without_surrogates
 from ..cutting import cut_trees
 from ..offsets import join_words
 from .exact_json import load_json
+from .label_studio import find_text, results_as_spans, short_export_fields
+from .offset_counts import settle_offsets
 from .passage import (
     CHARACTER_FIELDS,
     TOKEN_FIELDS,
     Fields,
+    Offsets,
     Passage,
     is_offset_pair,
     keep_as_given,
@@ -28,19 +31,25 @@ _WIDEST_GAP = 1000
 _SEGMENT_MARKS = ("[CLS]", "[SEP]")
 
 
-def read_json_rows(rows: Iterable[tuple[int, str]], source: str) -> Iterator[Passage]:
-    """Take each row's line number and JSON."""
-    for line, content in rows:
-        passage = Passage(source, line, len(content))
-        with passage.noting_faults():
-            passage.fields = row = _row_object(load_json(content, line))
-            given = row.get("spans")
-            passage.set_spans(_gather_spans(row))
-            if passage.spans:
-                _read_text(row, passage)
-                if passage.spans is not given and not passage.has_own_text:
-                    _refuse_unclear_offsets(passage.spans)
-        yield passage
+def read_json_rows(
+    rows: Iterable[tuple[int, str]], source: str, offsets: Offsets | None = None
+) -> Iterator[Passage]:
+    """Take each row's line number and JSON. Without `offsets`, the file must show its count."""
+    return settle_offsets(
+        _read_row(Passage(source, x, len(row), offsets=offsets), row) for x, row in rows
+    )
+
+
+def _read_row(passage: Passage, content: str) -> Passage:
+    with passage.noting_faults():
+        passage.fields = row = _row_object(load_json(content, passage.line))
+        given = row.get("spans")
+        passage.set_spans(_gather_spans(row))
+        if passage.spans:
+            _read_text(row, passage)
+            if passage.spans is not given and not passage.has_own_text:
+                _refuse_unclear_offsets(passage.spans)
+    return passage
 
 
 def _row_object(row: Any) -> Fields:
@@ -62,7 +71,8 @@ def _gather_spans(row: Fields) -> list[Any]:
             return given
         spans = [_span_object(span) for span in given]
     else:
-        groups = [(name, row.get(name)) for name in SPAN_FIELDS]
+        names = dict.fromkeys([*SPAN_FIELDS, *short_export_fields(row)])
+        groups = [(name, row.get(name)) for name in names]
         groups += given.items() if given else ()  # As `Doc.to_json` has them.
         spans = [
             _span_object(span, group=name)
@@ -70,6 +80,7 @@ def _gather_spans(row: Fields) -> list[Any]:
             if isinstance(group, list) and any(map(_has_offsets, group))
             for span in group
         ]
+        spans += results_as_spans(row)
         spans += [span for name in CLUSTER_FIELDS for span in _cluster_mentions(row, name)]
     if spans:
         if given:
@@ -94,7 +105,7 @@ def _has_offsets(span: Any) -> bool:
 
 
 def _span_object(span: Any, **more: str) -> Any:
-    """A copy, so that the field which the span came from stays as it was."""
+    """Make a copy, so that the field which the span came from stays as it was."""
     if isinstance(span, list):
         span = dict(zip(("start", "end", "label"), span, strict=False))
     return more | span if isinstance(span, dict) else span
@@ -122,7 +133,7 @@ def _cluster_mentions(row: Fields, name: str) -> Iterator[Fields]:
 
 def _read_text(row: Fields, passage: Passage) -> None:
     """Give the passage what the row has of text, tokens, sentences and trees."""
-    text = row.get("text")
+    text = find_text(row, passage.spans) or row.get("text")
     if text is None and isinstance(row.get("data"), str) and not _given_tokens(row):
         text = None if row.get("trees") else row["data"]  # Some releases of doccano.
     if not isinstance(text, str | None):
@@ -163,7 +174,8 @@ def _read_tokens(given: Any, passage: Passage) -> None:
         edges = [0, *chain.from_iterable(stated), len(passage.text)]
         if edges != sorted(edges):
             raise HeadednessError("the tokens overlap, or leave the text. Mend their offsets.")
-        passage.tokens = stated
+        # No browser writes the offsets of tokens.
+        passage.tokens, passage.offsets = stated, passage.offsets or Offsets.CHARACTERS
     elif not all(isinstance(word, str) for word in words):
         raise HeadednessError("each token must be a string, or an object with a 'text'.")
     elif passage.has_own_text:
@@ -180,7 +192,7 @@ def _read_tokens(given: Any, passage: Passage) -> None:
 
 
 def _subtoken_map(row: Fields) -> list[int]:
-    """For systems built on BERT, whose `sentences` hold subwords: the word of each subword."""
+    """Give the word of each subword, for systems built on BERT, whose `sentences` hold those."""
     word_of = row.get("subtoken_map") if _is_nested(row.get("sentences")) else None
     if word_of is None:
         return []
@@ -192,7 +204,7 @@ def _subtoken_map(row: Fields) -> list[int]:
 
 
 def _join_subwords(row: Fields) -> list[list[Any]]:
-    """The words of each sentence. Such a row's `sentences` are segments of several."""
+    """Give the words of each sentence. Such a row's `sentences` are segments of several."""
     word_of = _subtoken_map(row)
     subwords = list(map(str, chain.from_iterable(row["sentences"])))
     sentence_of = row.get("sentence_map")
@@ -212,7 +224,7 @@ def _join_subwords(row: Fields) -> list[list[Any]]:
 
 
 def _cut_trees(given: Any) -> list[str]:
-    """The brackets of each tree. A row gives them in one string, or in a list of strings."""
+    """Cut out the brackets of each tree. A row has them in one string, or in a list of strings."""
     texts = given if isinstance(given, list) else [given]
     if not all(isinstance(text, str) for text in texts):
         raise HeadednessError("'trees' must be a string of brackets, or a list of such strings.")

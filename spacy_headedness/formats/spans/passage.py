@@ -2,15 +2,17 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from enum import Enum
+from functools import cached_property
 from itertools import chain, cycle, pairwise
 from typing import Any
 
 from ...errors import HeadednessError
 from ...trees.labels import is_invisible, is_punctuation
-from ..offsets import Extent, join_words, locate, spelling, touched
+from ..offsets import Extent, Utf16, is_inside_word, join_words, locate, spelling, touched
 from .exact_json import Numeral, dump_json
 
 Fields = dict[str, Any]
@@ -20,10 +22,15 @@ TOKEN_FIELDS = ("token_start", "token_end")
 MAX_COVERED_CHARACTERS = 500_000_000
 """For all spans of a passage together. Anchoring takes time in proportion to this."""
 
-_AROUND_A_MARK = " .,;:!?…()[]\"'“”‘’«»–—。，、；：！？"
-
 _HEAD_FIELDS = {"text", "token", "start", "end"}
 _DIGITS = re.compile(r"\s*-?\d{1,18}(?:\.0*)?\s*")
+
+
+class Offsets(str, Enum):
+    """What the offsets of spans count."""
+
+    CHARACTERS = "characters"
+    UTF16 = "utf-16"
 
 
 @dataclass
@@ -48,8 +55,8 @@ class Passage:
     tokens: list[Extent] = field(default_factory=list)
     has_own_tokens: bool = False
     """Otherwise they are the words of the trees, or spaCy's."""
-    text_without_marks: str = ""
-    """Where the tokens are spaCy's, the text with spaces in place of citations and markup."""
+    offsets: Offsets | None = None
+    """What the offsets of spans and heads count. If nothing has decided it, that is characters."""
     sentence_starts: list[int] | None = None
     """The first character of each sentence, if the file says where sentences begin."""
     undecided_tokens: list[int] = field(default_factory=list)
@@ -72,6 +79,10 @@ class Passage:
             span.get(x) is not None for span in spans for x in (*TOKEN_FIELDS, "token_ranges")
         )
 
+    @cached_property
+    def utf16(self) -> Utf16:
+        return Utf16(self.text)
+
     def set_spans(self, spans: list[Any]) -> None:
         """Start each span with a null head. A `head` that we did not write is the user's own."""
         self.spans = spans
@@ -89,14 +100,26 @@ class Passage:
         else:
             self.text, self.tokens = join_words(words, [*[1] * (len(words) - 1), 0][: len(words)])
 
-    def given_starts(self) -> list[int] | None:
-        """For each token, as in spaCy: 1 if it begins a sentence, -1 if not, 0 if undecided."""
+    def tokens_to_parse(self, parts: Iterable[Extent]) -> tuple[list[Extent], list[int] | None]:
+        """Give the tokens, cut where a span ends inside one, and which of them begin sentences.
+
+        The latter is as in spaCy: 1 if a token begins one, -1 if not, and 0 if it is undecided.
+        """
+        cuts: dict[int, set[int]] = {}
+        for edge in chain.from_iterable(parts):
+            for token in self._visible([(edge, edge)]):
+                cuts.setdefault(token, set(self.tokens[token])).update(self._cuts(token, edge))
+        tokens = [
+            piece
+            for token, extent in enumerate(self.tokens)
+            for piece in (pairwise(sorted(cuts[token])) if token in cuts else [extent])
+        ]
         if not self.sentence_starts:
-            return None
-        token_starts = [start for start, _ in self.tokens]
+            return tokens, None
+        token_starts = [start for start, _ in tokens]
         given = {bisect_left(token_starts, start): 1 for start in self.sentence_starts}
         given |= dict.fromkeys(self.undecided_tokens, 0)
-        return [given.get(token, -1) for token in range(len(self.tokens))]
+        return tokens, [given.get(token, -1) for token in range(len(tokens))]
 
     def place_leaves(self, words: list[str]) -> list[Extent]:
         """Find the words of the trees in the text. They are the tokens, if there are no others."""
@@ -124,7 +147,7 @@ class Passage:
             self.add_fault(error.problem, error.line)
 
     def place_spans(self) -> list[tuple[Fields, list[Extent]]]:
-        """Each good span with the characters of its parts. The others become faults."""
+        """Give each good span with the characters of its parts. The others become faults."""
         placed = []
         for number, span in enumerate(self.spans, 1):
             try:
@@ -143,24 +166,40 @@ class Passage:
         return placed
 
     def head_at(self, token: int, part: Extent | None = None) -> Fields:
-        """A mark that is glued to the token is left out, if this part of a span leaves it out."""
+        """Describe the token as a head. What of it lies outside this part is left out."""
         start, end = self.tokens[token]
         if part:
             start, end = max(start, part[0]), min(end, part[1])
-        return {"text": self.text[start:end], "token": token, "start": start, "end": end}
+        place = {"start": self._as_given(start), "end": self._as_given(end)}
+        return {"text": self.text[start:end], "token": token, **place}
 
     def head_within(self, parts: list[Extent], leaf: Extent) -> Fields | None:
-        """The token of a span's anchor. A leaf of several tokens is headed by its last word."""
+        """Describe the token of a span's anchor. Of several in its leaf, that is the last word."""
         shared = [(max(start, leaf[0]), min(end, leaf[1])) for start, end in parts]
         tokens = self._visible(shared) or self._visible(parts)
         if not tokens:
             return None
         token = max(tokens, key=lambda i: (not is_punctuation(self._word(i)), i))
-        return self.head_at(token, next(x for x in parts if token in touched(self.tokens, *x)))
+        part = next(x for x in parts if token in touched(self.tokens, *x))
+        is_cut = not self.has_own_tokens and part[0] <= leaf[0] and leaf[1] <= part[1]
+        return self.head_at(token, leaf if is_cut else part)
 
     def write(self) -> bytes:
-        """The row as a line of JSON."""
+        """Write the row as a line of JSON."""
         return b"" if self.fields is None else dump_json(self.fields)
+
+    def _as_given(self, offset: int) -> int:
+        return self.utf16.from_characters(offset) if self.offsets is Offsets.UTF16 else offset
+
+    def _cuts(self, token: int, edge: int) -> set[int]:
+        """Cut a token at a span's edge, and on the far side of the punctuation there."""
+        start, end = self.tokens[token]
+        before, after = edge, edge
+        while before > start and is_punctuation(self.text[before - 1]):
+            before -= 1
+        while after < end and is_punctuation(self.text[after]):
+            after += 1
+        return {before, edge, after}
 
     def _word(self, token: int) -> str:
         start, end = self.tokens[token]
@@ -188,7 +227,7 @@ class Passage:
         return sorted(self._check_tokens(*map(to_integer, pair)) for pair in ranges)
 
     def _extent_of(self, span: Fields) -> Extent:
-        """Of two kinds of offset, those count that refer to something the row really has."""
+        """If a span has both, its characters count in a row with a text, and else its tokens."""
         characters = next(filter(None, (offsets_in(span, *x) for x in CHARACTER_FIELDS)), None)
         tokens = offsets_in(span, *TOKEN_FIELDS)
         if characters and (self.has_own_text or not tokens):
@@ -200,37 +239,36 @@ class Passage:
             return self._check_tokens(*tokens)
         raise HeadednessError("needs 'start' and 'end', or 'token_start' and 'token_end'.")
 
-    def _check_characters(self, start: int, end: int) -> Extent:
+    def _check_characters(self, *given: int) -> Extent:
+        is_utf16 = self.offsets is Offsets.UTF16
+        start, end = map(self.utf16.to_characters, given) if is_utf16 else given
+        unit = "UTF-16 units" if is_utf16 else "characters"
         if not 0 <= start < end <= len(self.text):
-            what = "is empty" if start == end else "is out of range"
+            what = "is empty" if given[0] == given[1] else "is out of range"
+            what = "cuts a character" if min(given) >= 0 > min(start, end) else what
             raise HeadednessError(
-                f"{what}: it has characters {start} to {end}, of {len(self.text)}. "
+                f"{what}: it has {unit} {given[0]} to {given[1]}, of "
+                f"{self._as_given(len(self.text))}. "
                 "Count from 0, and give 'end' after the last character."
             )
         if not touched(self.tokens, start, end) and not is_invisible(self.text[start:end]):
             raise HeadednessError("holds none of the row's 'tokens'. They must cover the text.")
+        is_plain_text = not self.has_own_tokens and not self.trees
         for edge in (start, end):
             for token in self._visible([(edge, edge)]):
-                first, last = self.tokens[token]
-                if self._leaves_out_a_mark(edge, first if edge == start else last):
+                if is_plain_text and not is_inside_word(self.text, edge):
                     continue
+                first, last = map(self._as_given, self.tokens[token])
                 remedy = (
                     "Move its edge, or give the row 'tokens' that part there."
                     if self.has_own_text
                     else "Without a 'text', characters count in the words joined by spaces."
                 )
                 raise HeadednessError(
-                    f"cuts the token {self._word(token)[:40]!r} (characters {first} to {last}) at "
-                    f"{edge}. {remedy}"
+                    f"cuts the token {self._word(token)[:40]!r} ({unit} {first} to {last}) at "
+                    f"{self._as_given(edge)}. {remedy}"
                 )
         return start, end
-
-    def _leaves_out_a_mark(self, edge: int, token_edge: int) -> bool:
-        """spaCy leaves `.[19` on the word before it, and the span's author did not."""
-        text = self.text_without_marks
-        rest = text[min(edge, token_edge) : max(edge, token_edge)]
-        cuts_the_mark = text[edge - 1 : edge + 1].isspace()
-        return " " in rest and not rest.strip(_AROUND_A_MARK) and not cuts_the_mark
 
     def _check_tokens(self, first: int, last: int) -> Extent:
         if not 0 <= first <= last < len(self.tokens):
@@ -241,7 +279,7 @@ class Passage:
         return self.tokens[first][0], self.tokens[last][1]
 
     def _check_agreement(self, by_characters: Extent, by_tokens: Extent) -> None:
-        """The two may differ by whitespace at their edges."""
+        """A span's characters and its tokens may differ only by whitespace at their edges."""
         edges = [(min(x), max(x)) for x in zip(by_characters, by_tokens, strict=True)]
         if self._visible(edges):
             this, that = (self.text[start:end][:40] for start, end in (by_characters, by_tokens))
@@ -251,6 +289,9 @@ class Passage:
             )
 
     def _compare_text(self, number: int, stated: str, found: str) -> None:
+        stated = (
+            stated if stated == found else stated.replace("\\n", "\n")
+        )  # As Label Studio has it.
         # Spelling is slow, and a stretch many times as long differs anyway.
         if stated != found and spelling(stated) != spelling(found[: 4 * len(stated) + 100]):
             problem = f"span {number} says {stated[:40]!r}, but its offsets give {found[:40]!r}."
@@ -266,7 +307,7 @@ def keep_as_given(fields: Fields, name: str) -> None:
 
 
 def offsets_in(fields: Fields, first: str, second: str) -> tuple[int, int] | None:
-    """Two fields as whole numbers, or None if both are absent."""
+    """Read two fields as whole numbers, or give None if both are absent."""
     values = [fields.get(first), fields.get(second)]
     if values == [None, None]:
         return None

@@ -12,7 +12,7 @@ from ..detection import Kind, detect_format
 from .corefud import read_corefud
 from .exact_json import cut_json
 from .json_rows import CLUSTER_FIELDS, SPAN_FIELDS, read_json_rows
-from .passage import Passage
+from .passage import Offsets, Passage
 from .span_columns import read_span_columns
 
 _ZLIB_MAGIC = b"\x78\x9c"
@@ -43,6 +43,7 @@ class SpanFiles:
     decoder: Decoder
     use_dependencies: bool = True
     """Whether a file's own dependencies decide its heads."""
+    offsets: Offsets | None = None
 
     def read(self, paths: Sequence[str]) -> Iterator[Passage]:
         """A path without any span is an error. Within a folder, such a file gets a warning."""
@@ -83,7 +84,7 @@ class SpanFiles:
         file = self.decoder.open(raw, source.name)
         kind = detect_format(file.sample, file.name) if file.sample.strip() else Kind.JSON
         if kind is Kind.JSON:
-            return read_json_rows(cut_json(file), file.name)
+            return read_json_rows(cut_json(file), file.name, self.offsets)
         if kind in (Kind.CONLL2012, Kind.UNPARSED_CONLL2012):
             return read_span_columns(file.pieces(), file.name)
         if kind in (Kind.CONLLU, Kind.STANZA):

@@ -169,6 +169,37 @@ def test_a_damaged_file_gives_faults_and_a_second_run_changes_nothing(edits):
     READERS["anchor-corefud"](text.encode(errors="surrogateescape"))
 
 
+def sentence(*rows):
+    text = "# global.Entity = eid-etype-head-other\n"
+    for row in rows:
+        number, form, upos, governor, arcs, misc = row.split()
+        text += "\t".join([number, form, "_", upos, "_", "_", governor, "_", arcs, misc]) + "\n"
+    return text
+
+
+@pytest.mark.parametrize(
+    ("upos", "relation", "head"),
+    [("VERB", "dep", "aunt"), ("_", "nsubj", "aunt"), ("NOUN", "nmod", "gap")],
+)
+def test_an_elided_verb_heads_no_words(anchor, upos, relation, head):
+    [row] = anchor(
+        sentence(
+            "1 Go VERB 0 0:root _",
+            "2 my PRON 3 3:nmod:poss Entity=(e1-person-1",
+            f"3 aunt NOUN 1 3.1:{relation} _",
+            f"3.1 gap {upos} _ 1:conj _",
+            "4 Flo PROPN 3 3:appos Entity=e1)",
+        )
+    )
+    assert heads(row) == [head]
+
+
+@pytest.mark.parametrize(("misc", "text"), [("SpaceAfter=No", "a el!"), ("_", "a el !")])
+def test_the_space_after_a_fused_token_is_kept(anchor, misc, text):
+    rows = f"1-2 al _ _ _ {misc}", "1 a ADP 2 _ _", "2 el PRON 0 _ Entity=(e1)", "3 ! PUNCT 2 _ _"
+    assert anchor(sentence(*rows))[0]["text"] == text
+
+
 def test_files_are_joined_with_a_blank_line(cli, save):
     paths = [save("\ufeff" + corefud("1").rstrip(), name) for name in "ab"]
     assert cli("anchor", *paths, "--to", "conllu").out == "\ufeff" + (corefud() * 2).rstrip()

@@ -147,6 +147,19 @@ def test_one_array_of_rows_is_as_good_as_lines(anchor, indent):
     assert anchor(json.dumps(rows, indent=indent)) == anchor(lines(*rows))
 
 
+@pytest.mark.parametrize("count", [1, 2])
+@pytest.mark.parametrize("indent", [0, 2, "\t"])
+@pytest.mark.parametrize("padding", [0, 70_000])
+def test_a_row_may_run_over_several_lines(anchor, count, indent, padding):
+    rows = [{"note": "x" * padding, "trees": CAT, "spans": [tokens(0, 1)]}] * count
+    assert anchor("\n".join(json.dumps(x, indent=indent) for x in rows)) == anchor(lines(*rows))
+
+
+def test_a_broken_first_line_swallows_no_other(anchor):
+    row = {"trees": CAT, "spans": [tokens(0, 1)]}
+    assert anchor('{"text": \n' + lines(row, row), "--skip-bad") == anchor(lines(row, row))
+
+
 def test_numbers_keep_their_spelling(cli, save):
     numbers = '"n": [1e400, 0.1234567890123456789012, 1.50, -0.0, 1E5, 2.5], "s": "1e400"'
     path = save(f'{{{numbers}, "trees": "{CAT}", "spans": [{{"start": 0.00, "end": 3}}]}}')
