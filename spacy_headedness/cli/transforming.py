@@ -17,7 +17,7 @@ from ..finders.finder import find_arcs
 from ..finders.mismatches import Mismatches
 from ..formats.batches import Batch, OnFault
 from ..formats.conll import ConllSentence
-from ..formats.conllu_output import headers_of, mark_documents, write_conllu
+from ..formats.conllu_output import mark_documents, write_conllu
 from ..formats.reading import read_sentences
 from ..formats.reversible import reconstruct_lines, write_reversible
 from ..formats.tree_output import TreeStyle, strip_trees
@@ -222,7 +222,7 @@ def _debinarize(style: TreeStyle, batch: Batch) -> Texts:
 def _convert(choice: FinderChoice, method: Method | None, enhanced: bool, batch: Batch) -> Texts:
     analysis = choice.analyze(batch.forest)
     if method is Method.PERCOLATE or analysis.arcs is None:
-        sentences = write_reversible(analysis.trees, headers_of(analysis.bare, batch.ids))
+        sentences = write_reversible(analysis.trees, batch.ids)
     else:
         bare, arcs = analysis.bare, analysis.arcs
         graph = enhance(bare, arcs, batch.forest) if enhanced else None

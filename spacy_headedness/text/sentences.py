@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from ..formats.spans.offsets import Extent, join_words
+from ..formats.offsets import Extent, join_words
 from ..trees.labels import is_invisible, unescape
 from ..trees.spacing import guess_spaces
 from .line_breaks import CONTEXT, LINE_BREAK, line_ends_sentence

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..data import DATA
 from ..errors import HeadednessError
-from ..formats.spans.offsets import Extent
+from ..formats.offsets import Extent
 from ..trees.table_files import table_rows
 from .stops import PREFIXES
 
