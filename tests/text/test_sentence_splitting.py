@@ -71,7 +71,7 @@ LAID_OUT = [
     "FREE OF MICE OR OTHER SMALL CREATURES\nAT ALL",
     "b) It must say what we have set out in section\n7. ¦That is all.",
     "* Owls hunt small    *\n* mice. ¦They also    *\n* hoot.              *\n",
-    "Ada Lee — Today at 9:15 AM\n¦It broke\n¦Ben Ray  9:16 AM\n¦Up\n¦[2024-05-01 09:17:00] ok",
+    "Ada Lee — Today at 9:15 AM\n¦It broke\n¦Ben Ray  9:16 AM\n¦We won\n¦[2024-05-01 09:17:00] ok",
     "Owls\r\n hoot.\r\n\r\n¦So do we",
 ]
 WITH_CODE = [
