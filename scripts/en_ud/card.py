@@ -11,7 +11,7 @@ from spacy_headedness.finders.loading import load_finder
 from spacy_headedness.gold.gold import Gold
 
 from ..text_pipeline import arc_scores, parse_words, text_pipeline
-from .names import two_word_names, with_places_mended
+from .names import two_word_names
 
 _SCORES = {
     "heads_acc": "heads",
@@ -65,8 +65,7 @@ the sentences with changed names.
 From trees, over all tokens. GUM's trees and dependencies are as published, and EWT's trees are \
 those of `en_mini`'s teacher. Heads are those of branching phrases, and names are the phrases of \
 two `NNP`s. Both count only phrases with a single gold head. GUM heads some places, such as \
-*New Zealand*, by their first word. The last column scores names against gold heads whose places \
-are mended as in the training data.
+*New Zealand*, by their first word, so this model's choice counts as wrong there.
 
 """
 _BEHIND_PARSER = """
@@ -80,7 +79,6 @@ def score_row(finder: Finder, gold: Gold) -> Row:
     return {title: scores[key] for key, title in _SCORES.items()} | {
         "names": len(two_word_names(gold)),
         "names right": _names_right(finder, gold),
-        "with places mended": _names_right(finder, with_places_mended(gold)),
     }
 
 
