@@ -72,12 +72,14 @@ class Workspace:
         say(f"This is a trial, so its model goes to {self.root / 'bundle'} and not to {wanted}.")
         return self.root / "bundle"
 
-    def report(self, name: str, tables: Mapping[str, Sequence[Row]]) -> None:
-        """Write `results/NAME.json` and `.md`, and show the tables."""
+    def report(
+        self, name: str, tables: Mapping[str, Sequence[Row]], data: Row | None = None
+    ) -> None:
+        """Show the tables, and write `results/NAME.md`. `NAME.json` has them too, or `data`."""
         caveats = f" ({'; '.join(sorted(self.caveats))})" if self.caveats else ""
         tables = {title + caveats: rows for title, rows in tables.items()}
         text = "\n".join(f"## {title}\n\n{markdown_table(rows)}" for title, rows in tables.items())
-        write_text(self.root / "results" / f"{name}.json", to_json(tables))
+        write_text(self.root / "results" / f"{name}.json", to_json(data or tables))
         write_text(self.root / "results" / f"{name}.md", text)
         write_text(None, text)
 

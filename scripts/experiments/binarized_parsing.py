@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from spacy_headedness.cli.messages import say
-from spacy_headedness.cli.reports import Row, to_json
+from spacy_headedness.cli.reports import Row
 from spacy_headedness.files.output import write_text
 from spacy_headedness.finders.finder import Finder, find_heads
 from spacy_headedness.formats.reading import read_forest
@@ -57,23 +57,18 @@ def report_parsing(
     ]
     overlap = count_brackets(training_sets["rules"], training_sets["learned"]).summary()
     p_value = paired_p_value(counts["rules"], counts["learned"], f1_of_totals)
-    comparison = [
-        ("p", "p, paired over sentences with the seeds pooled", f"{p_value:.4f}"),
-        ("F1", "bracket F1 between the training sets", overlap["bracket_f"]),
-        ("match", "complete match between the training sets", overlap["complete_match"]),
-    ]
+    test = _beside_paper(
+        name, "p", "p, paired over sentences with the seeds pooled", f"{p_value:.4f}"
+    )
     tables: dict[str, list[Row]] = {
         f"Experiment 2: {TREEBANKS[name].title} test, {settings.encoder}": rows,
-        "Rule heads against learned heads": [
-            {"measure": title, "value": value} | ({"paper": paper[key]} if paper else {})
-            for key, title, value in comparison
-        ],
+        "Rule heads against learned heads": [test, *_overlap_rows(overlap, name)],
     }
     workspace.report(f"parsing-{name}", tables)
 
 
 def report_overlap(workspace: Workspace, name: str) -> None:
-    """The half of the experiment that needs no parser."""
+    """Compare the two binarized training sets, which needs no parser."""
     binarized = []
     finders = {"rules": TREEBANKS[name].rules, "learned": workspace.model(name, "labels")}
     for heads, finder in finders.items():
@@ -82,7 +77,22 @@ def report_overlap(workspace: Workspace, name: str) -> None:
         run("spacy-headedness", "binarize", workspace.split(name, "train"), *options)
         binarized.append(read_forest([output]))
     scores = count_brackets(*binarized).summary() | {"caveats": sorted(workspace.caveats)}
-    write_text(workspace.root / "results" / f"overlap-{name}.json", to_json(scores))
+    title = f"Experiment 2: {TREEBANKS[name].title}, rule heads against learned heads"
+    workspace.report(f"overlap-{name}", {title: _overlap_rows(scores, name)}, scores)
+
+
+def _overlap_rows(scores: Row, name: str) -> list[Row]:
+    return [
+        _beside_paper(name, "F1", "bracket F1 between the training sets", scores["bracket_f"]),
+        _beside_paper(
+            name, "match", "complete match between the training sets", scores["complete_match"]
+        ),
+    ]
+
+
+def _beside_paper(name: str, key: str, measure: str, value: object) -> Row:
+    paper = {"paper": _PAPER[name][key]} if name in _PAPER else {}
+    return {"measure": measure, "value": value} | paper
 
 
 def _train_and_test(

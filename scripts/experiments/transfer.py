@@ -1,5 +1,6 @@
 """Transfer through label maps (the paper's section 5), and adaptation from a few sentences."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -15,6 +16,8 @@ from spacy_headedness.finders.mismatches import Mismatches
 from spacy_headedness.gold.gold import Gold
 from spacy_headedness.ml.sibling_heads import build_sibling_heads
 from spacy_headedness.scoring.conventions import Disagreements
+from spacy_headedness.trees.bare import count_configurations
+from spacy_headedness.trees.forest import Forest
 
 from ..corpora import TREEBANKS
 from ..fitting import Schedule, fit
@@ -83,7 +86,23 @@ def report_transfer(workspace: Workspace, transfers: Sequence[Transfer], name: s
         report = Disagreements()
         report.add(test.bare, find_bare_heads(test.bare, finders[source]))
         tables[f"Conventions: {title} (1) against {source} (2)"] = [*report.rows(1)[:6]]
+    for treebank in dict.fromkeys(x for each in transfers for x in (each.source, each.target)):
+        title = f"The place of the head: {TREEBANKS[treebank].title}, test"
+        tables[title] = head_places(workspace.gold(treebank, "test").bare)
     workspace.report(name, tables)
+
+
+def head_places(bare: Forest) -> list[Row]:
+    """For each category, the shares of its branching phrases that are headed first and last."""
+    phrases, first, last = Counter[str](), Counter[str](), Counter[str]()
+    for (category, children, head), count in count_configurations(bare).items():
+        phrases[category] += count
+        first[category] += count * (head == 0)
+        last[category] += count * (head == len(children) - 1)
+    return [
+        {"category": x, "phrases": count, "first": first[x] / count, "last": last[x] / count}
+        for x, count in phrases.most_common()
+    ]
 
 
 def report_adaptation(workspace: Workspace, part: str) -> None:

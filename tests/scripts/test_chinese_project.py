@@ -25,6 +25,8 @@ def test_experiments_1_and_3_and_the_overlap(run, project):
     assert "(@IP " in (project / "work/overlap/rules.mrg").read_text("utf-8")
     overlap = json.loads((project / "work/results/overlap-mctb.json").read_text())
     assert overlap["gold_brackets"] == overlap["parsed_brackets"] > 0
+    table = (project / "work/results/overlap-mctb.md").read_text()
+    assert f"| {100 * overlap['bracket_f']:.2f} | 97.63 |" in table
     for part, lines in [("train", 8), ("dev", 1), ("test", 1)]:
         trees = (project / f"work/splits/mctb/{part}.mrg").read_text("utf-8")
         assert trees.count("\n") == lines * len(MCTB_DOMAINS)
