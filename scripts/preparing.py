@@ -1,9 +1,11 @@
-"""Make a treebank's train, dev and test data with the verb `prepare`."""
+"""Make a treebank's train, dev and test data with the command `prepare`."""
 
 from dataclasses import dataclass
 from pathlib import Path
 
 from spacy_headedness.errors import HeadednessError
+from spacy_headedness.formats.reading import ReadOptions, read_chunks
+from spacy_headedness.formats.splits import Split
 
 from . import splits
 from .commands import run
@@ -39,6 +41,10 @@ class Sources:
             )
         return path
 
+    def split(self, name: str, part: str) -> str:
+        """What `--split` calls a part of the PTB or the CTB."""
+        return f"{self.ptb_split if name == 'ptb' else name}:{part}"
+
 
 def prepare_treebank(workspace: Workspace, sources: Sources, name: str) -> None:
     for part in ("test",) if name == "ftb" else PARTS:
@@ -46,16 +52,28 @@ def prepare_treebank(workspace: Workspace, sources: Sources, name: str) -> None:
         if name in _AS_IN_THE_PAPER and part != "test":
             arguments.append("--drop-sentences")
         run("spacy-headedness", "prepare", *arguments, "--output", workspace.data(name, part))
-    is_ours = name == "mctb" and not sources.mctb_deps
-    write_caveats(workspace.data(name, "test").parent, [FROM_ZH_SD] if is_ours else [])
+    caveats = [FROM_ZH_SD] if name == "mctb" and not sources.mctb_deps else []
+    total = _count_test_trees(workspace, sources, name)
+    if lost := total - len(workspace.gold(name, "test").trees):
+        title = TREEBANKS[name].title
+        caveats.append(f"{title} lost {lost:,} of its {total:,} test trees, as unpaired or bad")
+    write_caveats(workspace.data(name, "test").parent, caveats)
+
+
+def _count_test_trees(workspace: Workspace, sources: Sources, name: str) -> int:
+    if name in ("ptb", "ctb"):
+        options = ReadOptions(split=Split.named(sources.split(name, "test")))
+        chunks = read_chunks([sources.licensed(name)], options)
+    else:
+        chunks = read_chunks([workspace.split(name, "test")])
+    return sum(len(chunk.sentences()) for chunk in chunks)
 
 
 def _inputs(workspace: Workspace, sources: Sources, name: str, part: str) -> list[object]:
-    """The verb knows the splits of the PTB and the CTB. Other treebanks are cut into files."""
+    """The command knows the splits of the PTB and the CTB. Other treebanks are cut into files."""
     if name in ("ptb", "ctb"):
         trees, deps = sources.licensed(name), sources.licensed(f"{name}_deps")
-        split = sources.ptb_split if name == "ptb" else name
-        return [trees, "--deps", deps, "--split", f"{split}:{part}", "--skip-bad"]
+        return [trees, "--deps", deps, "--split", sources.split(name, part), "--skip-bad"]
     if name == "ftb":
         found = splits.spmrl_test_part(sources.licensed(name))
     elif name == "mctb":

@@ -193,6 +193,25 @@ def test_the_papers_splits(cli, save, tmp_path, split, expected):
 
 
 @pytest.mark.parametrize(
+    ("treebank", "names"),
+    [
+        ("ctb", ["ctb.train", "ctb.dev", "ctb.test"]),
+        ("ptb", ["train_02-21.LDC99T42", "dev_22.LDC99T42", "test_23.LDC99T42"]),
+        ("ptb", ["02-21.10way.clean", "22.auto.clean", "23.auto.clean"]),
+        ("ptb", ["ptb-train.txt", "ptb-valid.txt", "PTB-Test.txt"]),
+    ],
+)
+def test_a_file_for_each_part(cli, save, tmp_path, treebank, names):
+    other = "ctb" if treebank == "ptb" else "ptb"
+    unread = [f"{names[0]}.withtraces", "dev_22.LDC2015T13", f"{other}.test", "latest.mrg"]
+    for name in [*names, *unread]:
+        save(f"(TOP (NN {name}))", f"test/{name}")
+    for part, name in zip(["train", "dev", "test"], names, strict=True):
+        found = cli("debinarize", tmp_path, "--split", f"{treebank}:{part}").out
+        assert found == f"(TOP (NN {name}))\n"
+
+
+@pytest.mark.parametrize(
     ("word", "encoding"),
     [("SÃO", "cp1252"), ("мама", "cp1251"), ("電腦運轉", "big5"), ("고양이가", "euc-kr")],
 )

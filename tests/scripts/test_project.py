@@ -17,6 +17,7 @@ from spacy_headedness import HeadednessError
 from ..conftest import ROOT
 from ..miniature import write_licensed_corpora
 from ..projects import PROJECT, copy_project, run_workflow, spacy_project, tables, titles
+from ..samples import CHINESE, dependencies, unmarked
 
 # What the manual has shown after `spacy project run`, and after `--vars.`.
 DOCUMENTED_RUNS = """
@@ -90,6 +91,33 @@ def test_the_three_transfers_stand_beside_the_papers(run, project):
     ]
     for row in rows[2:]:  # One of the seven French phrases is a PP.
         assert row["heads"] == pytest.approx((row["PP"] + 6 * row["other phrases"]) / 7)
+    places = dict(
+        zip(titles(project, "transfer-mctb"), tables(project, "transfer-mctb"), strict=True)
+    )
+    of_pps = {
+        title.split(": ")[1].split(", test")[0]: (row["first"], row["last"])
+        for title, table in places.items()
+        for row in table
+        if title.startswith("The place of the head") and row["category"] == "PP"
+    }
+    assert of_pps == {"Sinica": (1, 0), "GUM": (0, 1), "Sequoia, SUD": (1, 0)}
+
+
+def test_benepars_files_and_dependencies_that_cover_too_few_trees(tmp_path):
+    project, variables = copy_project(tmp_path), {"ctb": "ctb_5.1", "ctb_deps": "deps"}
+    for folder in variables.values():
+        (project / folder).mkdir()
+    for part in ("train", "dev", "test"):
+        for name in (f"ctb.{part}", f"ctb.{part}.withtraces"):
+            (project / "ctb_5.1" / name).write_text(
+                unmarked(f"(TOP {x})" for x in CHINESE), "utf-8"
+            )
+        (project / f"deps/{part}.conllx").write_text(dependencies(CHINESE), "utf-8")
+    run_workflow(project, "ctb", **variables)
+    assert titles(project, "heads-ctb")[0].endswith("CTB, 2 test sentences (a trial of 3 steps)")
+    (project / "deps/test.conllx").write_text(dependencies(CHINESE[:1]), "utf-8")
+    run_workflow(project, "ctb", **variables)
+    assert all("lost 1 of its 2 test trees" in title for title in titles(project, "heads-ctb"))
 
 
 def test_git_assets_land_where_the_workflows_look(tmp_path):
