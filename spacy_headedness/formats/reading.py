@@ -82,7 +82,7 @@ def read_chunks(paths: Paths, options: ReadOptions = DETECT) -> Iterator[Chunk]:
     trees: Iterator[RawTree] = _read(
         paths, options, _TREE_READERS, "trees", lambda name: not split or bool(split.holds(name))
     )
-    return gather_chunks(trees)
+    return gather_chunks(split.refuse_copies(trees) if split else trees)
 
 
 def read_batches(

@@ -211,6 +211,12 @@ def test_a_file_for_each_part(cli, save, tmp_path, treebank, names):
         assert found == f"(TOP (NN {name}))\n"
 
 
+def test_a_part_is_never_read_twice(cli, save, tmp_path):
+    for name in ["chtb_271.fid", "ctb.test"]:
+        save("(NN 猫)", name)
+    assert "and so is" in cli("debinarize", tmp_path, "--split", "ctb:test", fails=True).err
+
+
 @pytest.mark.parametrize(
     ("word", "encoding"),
     [("SÃO", "cp1252"), ("мама", "cp1251"), ("電腦運轉", "big5"), ("고양이가", "euc-kr")],
