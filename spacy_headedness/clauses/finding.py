@@ -37,6 +37,10 @@ def find_clauses(words: Words) -> list[FoundClause]:
                 for word, relation in words.dependents[clause.head]
                 if word not in clause.complement and (outer is None or word in outer.complement)
             ]
+            if _reports(words, clause.verb) and _stands_outside(words, clause.verb):
+                clause.dependents = sorted(
+                    [*clause.dependents, (words.governor[clause.verb], "ccomp")]
+                )
             clause.marker = _marker(words, clause)
             clause.parent = outer or _attach(words, clause, by_head, owners)
             clause.predicate = find_predicate(words, clause)
@@ -113,14 +117,21 @@ def _attach(
         word = governor
     if governor != ROOT:
         return owners[governor]
-    # UD hangs "he said" on what he said in "the deal, he said, is off". The truth is the reverse.
-    asides = (x for x in words.children_of(word, "parataxis") if x in by_head)
-    return next((by_head[x][0] for x in asides if _reports(words, x)), None)
+    asides = (x for x in words.children[word] if x in by_head and _reports(words, x))
+    return next((by_head[x][0] for x in asides), None)
 
 
 def _reports(words: Words, verb: int) -> bool:
-    has_content = words.children_of(verb, "obj", "ccomp", "xcomp")
-    return words.is_a(verb, "reporting") and not has_content
+    """Whether the verb hangs on the clause that it reports, as in "the deal, he said, is off"."""
+    is_aside = words.kind[verb] == "parataxis" and words.is_a(verb, "reporting")
+    return is_aside and not words.children_of(verb, "obj", "ccomp", "xcomp")
+
+
+def _stands_outside(words: Words, aside: int) -> bool:
+    """Whether the clause that an aside hangs on lies wholly on one side of it."""
+    host = words.governor[aside]
+    parts = [host, *(x for x in words.children[host] if x != aside and not words.is_mark[x])]
+    return not min(parts) < aside < max(parts)
 
 
 def _marker(words: Words, clause: FoundClause) -> range | None:

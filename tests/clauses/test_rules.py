@@ -141,6 +141,12 @@ ARGUMENTS = {
         "sang: subject we; modifier today",
         "left: subject we; modifier today",
     ),
+    "an aside after what it reports": (
+        """(S (NP (NNP Ann|nsubj|left)) (VP (VBD left))
+            (PRN (NP (PRP he|nsubj|said)) (VP (VBD said|parataxis|left))))""",
+        "left: subject Ann",
+        "said: subject he; complement Ann left",
+    ),
     "no verb": ("(NP (DT the|det|end) (NN end))",),
 }
 

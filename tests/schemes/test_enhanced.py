@@ -240,8 +240,49 @@ def test_a_scheme_adds_its_own_lines(lines, tree, expected):
     assert changes(tree, own) - changes(tree) == {expected}
 
 
+def thanked(rest):
+    return f"(S (NP (PRP we|nsubj|thank)) (VP (VBP thank) (NP (NNP Bo|obj|thank)) {rest}))"
+
+
+def noun_with(noun, rest):
+    return f"(NP (NP (NN {noun})) (S {rest}))".replace("~", noun)
+
+
+@pytest.mark.parametrize(
+    ("tree", "expected"),
+    [
+        (thanked("(S (VP (VBG waving|advcl|thank)))"), "nsubj:xsubj(waving,we)"),
+        (thanked("(PP (IN by|mark|waving) (VBG waving|advcl|thank))"), "nsubj:xsubj(waving,we)"),
+        (thanked("(PP (IN for|mark|waving) (VBG waving|advcl|thank))"), "nsubj:xsubj(waving,Bo)"),
+        (thanked("(PP (IN about|mark|waving) (VBG waving|advcl|thank))"), ""),
+        (thanked("(SBAR (IN as|mark|required) (VBN required|advcl|thank))"), ""),
+        (thanked("(SBAR (IN if|mark|is) (VBZ is|advcl|thank))"), ""),
+        (noun_with("van", "(VP (VBN sold|acl|~))"), "nsubj:pass:xsubj(sold,van)"),
+        (noun_with("van", "(VP (TO to|mark|buy) (VP (VB buy|acl|~)))"), "obj(buy,van)"),
+        (noun_with("decision", "(VP (TO to|mark|buy) (VP (VB buy|acl|~)))"), ""),
+        (noun_with("way", "(IN of|mark|buying) (VP (VBG buying|acl|~))"), ""),
+    ],
+)
+def test_a_control_line_completes_clauses_without_a_tense(tree, expected):
+    assert changes(tree, "control acl advcl") - changes(tree) == set(expected.split())
+
+
+@pytest.mark.parametrize("lines", ["", "share advmod"])
+@pytest.mark.parametrize(
+    "tree",
+    [
+        """(VP (RB not|advmod|won) (RB only|advmod|won)
+               (VP (VBD won) (CC and|cc|led) (VBD led|conj|won)))""",
+        """(S (RB never|advmod|won) (VP (VP (VBD won)) (CC and|cc|led)
+              (VP (RB Never|advmod|led) (VBD led|conj|won))))""",
+    ],
+)
+def test_a_conjunct_takes_no_not_only_and_no_second_negation(tree, lines):
+    assert changes(tree, lines) == {"conj:and(won,led)"}
+
+
 @settings(max_examples=60)
-@given(st.integers(0, 2**32), st.sampled_from(["", "share * -punct"]))
+@given(st.integers(0, 2**32), st.sampled_from(["", "share * -punct", "control acl advcl"]))
 def test_any_basic_arcs_give_a_valid_graph(seed, lines):
     rng = random.Random(seed)
     headed = with_random_heads(rng, "\n".join(random_tree(rng) for _ in range(4)))
