@@ -2,8 +2,10 @@
 
 This is a search with backtracking, one node at a time. It tries only what passed the sieve,
 and never tries again what has failed. So a pattern that refers to one name at a time takes
-time quadratic in the size of a tree, and one that refers to none never backtracks. Only
-`Hops` may pass a failed node again.
+time quadratic in the size of a tree, and one that refers to none never backtracks. The
+exceptions are `.+` and `,+`, which may have to cross a failed node to reach the next.
+
+The same search lists all the ways in which a pattern matches, if its `Plan` asks for that.
 """
 
 from collections.abc import Iterable, Iterator
@@ -195,7 +197,7 @@ class Bindings:
 
 
 class _Walk:
-    """The targets along a route. Memory views give plain integers, faster than arrays do."""
+    """Lists the targets along a route. It reads memory views, which index faster than arrays."""
 
     def __init__(self, nodes: Nodes, route: Route, targets: Bools):
         self._none = nodes.none
@@ -225,7 +227,7 @@ class _Walk:
 
 @dataclass(eq=False)
 class _HopWalk:
-    """The nodes along `Hops`, the fewest hops first."""
+    """Lists the nodes along `Hops`, beginning with those that take the fewest hops."""
 
     hop: _Walk
     over: Bools

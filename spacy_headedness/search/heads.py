@@ -140,7 +140,7 @@ class LazyHeads:
         analysis = Analysis(forest, finder, keep_marks=source != FINDER)
         self.sources.trees[source] += len(forest)
         mismatches = analysis.mismatches()
-        if source != FINDER:  # These rules were chosen for the labels, whatever the script.
+        if source != FINDER:  # The labels chose these rules, so advice to use ctb would be wrong.
             mismatches.chinese_letters = 0
         self.sources.mismatches[source] += mismatches
         return analysis

@@ -63,7 +63,7 @@ _ASCII_PROPERTIES = {
 
 
 class Regex:
-    """Raises a ValueError that says what is wrong with the source."""
+    """A Java regular expression. A bad one raises a ValueError that says what is wrong."""
 
     def __init__(self, source: str):
         self.source = source
@@ -141,5 +141,5 @@ def _translate(source: str) -> str:
 
 
 def _set_of(characters: str, letter: str) -> str:
-    """An escape with a capital letter stands for all other characters."""
+    r"""Write a set of characters. It is negated for an escape with a capital, such as `\D`."""
     return f"[{'^' * letter.isupper()}{characters}]"
