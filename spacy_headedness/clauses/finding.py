@@ -30,6 +30,7 @@ def find_clauses(words: Words) -> list[FoundClause]:
     for word, owner in enumerate(owners):
         if owner is not None:
             owner.tokens.append(word)
+    reporters = {words.governor[x.verb]: x for x in clauses if _reports(words, x.verb)}
     for nested in by_head.values():
         for outer, clause in zip([None, *nested], nested, strict=False):
             clause.dependents = [
@@ -42,7 +43,7 @@ def find_clauses(words: Words) -> list[FoundClause]:
                     [*clause.dependents, (words.governor[clause.verb], "ccomp")]
                 )
             clause.marker = _marker(words, clause)
-            clause.parent = outer or _attach(words, clause, by_head, owners)
+            clause.parent = outer or _attach(words, clause, by_head, owners, reporters)
             clause.predicate = find_predicate(words, clause)
             clause.modal = next((x for x in clause.predicate if words.is_modal(x)), None)
             clause.passive = is_passive(words, clause)
@@ -99,9 +100,16 @@ def _around(nested: list[FoundClause], dependent: int) -> FoundClause:
 
 
 def _attach(
-    words: Words, clause: FoundClause, by_head: _ByHead, owners: list[FoundClause | None]
+    words: Words,
+    clause: FoundClause,
+    by_head: _ByHead,
+    owners: list[FoundClause | None],
+    reporters: dict[int, FoundClause],
 ) -> FoundClause | None:
-    """Give the parent. A later conjunct has that of the first, and its marker if it lacks one."""
+    """Give the parent. A later conjunct has that of the first, and its marker if it lacks one.
+
+    reporters: For the head of a clause, the aside that reports it.
+    """
     word = clause.head
     while (governor := words.governor[word]) in by_head:
         above = _around(by_head[governor], word)
@@ -115,10 +123,7 @@ def _attach(
         if level := by_head[governor].index(above):
             return by_head[governor][level - 1]
         word = governor
-    if governor != ROOT:
-        return owners[governor]
-    asides = (x for x in words.children[word] if x in by_head and _reports(words, x))
-    return next((by_head[x][0] for x in asides), None)
+    return reporters.get(word) if governor == ROOT else owners[governor]
 
 
 def _reports(words: Words, verb: int) -> bool:

@@ -147,6 +147,10 @@ ARGUMENTS = {
         "left: subject Ann",
         "said: subject he; complement Ann left",
     ),
+    "an object has no preposition": (
+        said("won", "(NP (IN about|case|ten) (CD ten|obj|won))"),
+        "won: subject Ann; object about ten",
+    ),
     "no verb": ("(NP (DT the|det|end) (NN end))",),
 }
 
