@@ -101,6 +101,10 @@ class SeparatePhrases(NamedTuple):
     unless_beside: tuple[str, ...] = ()
 
 
+Apart = SeparatePhrases
+"""Its name in Docs that were pickled before release 0.2.0."""
+
+
 @dataclass
 class Rules:
     """The lines of a scheme's file, by their first word."""
