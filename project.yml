@@ -70,8 +70,8 @@ workflows:
   # The bundled models. Run en-mini before en-ud, which learns from it and from its teacher.
   models: [en-clear, genres]
   zh-sd: [build-zh-sd, domains]
-  en-mini: [fetch-encoders, train-teacher, distil-en-mini, bundle-en-mini]
-  en-ud: [train-en-ud, bundle-en-ud]
+  en-mini: [fetch-encoders, train-teacher, distil-en-mini, bundle-en-mini, calibrate]
+  en-ud: [train-en-ud, bundle-en-ud, calibrate]
   # Beyond the paper. See also the commands spancat and french.
   raw-text: [score-anchors, score-sentences]
   arcs: [prepare, train-arcs, score-arcs]
@@ -280,6 +280,12 @@ commands:
       - python -m scripts.en_ud bundle "${vars.work}" "${vars.bundle}" --parser "${vars.bundle}/en_mini"
         --corpora "${vars.corpora}" --verify ${vars.verify} --steps ${vars.steps}
     deps: ["${vars.work}/en_ud/trained.msgpack"]
+
+  - name: calibrate
+    help: "Fit the confidences of en_mini and en_ud on GUM dev, and score them"
+    script:
+      - python -m scripts.confidence "${vars.work}" "${vars.bundle}"
+        --corpora "${vars.corpora}" --verify ${vars.verify} --steps ${vars.steps}
 
   - name: en-words
     help: "Build the word vectors that en_ud reads (needs en_core_web_lg and wordfreq)"

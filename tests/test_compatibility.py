@@ -26,8 +26,9 @@ to_conllu to_nltk word words"""
 EXTENSIONS = {
     Doc: "clauses headed_trees binarized_trees dependencies enhanced_dependencies conllu "
     "constituent_spans",
-    Span: "head_token head_child tree parent_phrase child_phrases conjunct_phrases",
-    Token: "maximal_projection",
+    Span: "head_token head_child tree parent_phrase child_phrases conjunct_phrases "
+    "head_confidence phrase_confidence",
+    Token: "maximal_projection arc_confidence",
 }
 SETTINGS = {
     "constituent_heads": "finder label_map scheme model converter "

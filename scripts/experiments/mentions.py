@@ -1,5 +1,6 @@
 """GUM's entity mentions, placed in the raw text of their sentences."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -53,12 +54,21 @@ def read_mentions(corpora: OpenCorpora, part: str) -> list[MentionSentence]:
     return [_place(sentence) for sentence in good_sentences(paths)]
 
 
+def mention_words(sentence: ConllSentence) -> list[list[int]]:
+    """The words of each mention in a sentence. EWT marks none."""
+    return [entity.nodes for entity in _entities(sentence)]
+
+
+def _entities(sentence: ConllSentence) -> Sequence[entity_brackets.Mention]:
+    return entity_brackets.read_mentions(list(enumerate(sentence.misc)), _FIELDS)
+
+
 def _place(sentence: ConllSentence) -> MentionSentence:
     text = sentence.comments["text"]
     tokens = locate(sentence.forms, text, "words")
     depths = arc_depths(np.array(sentence.governors))
     mentions = []
-    for entity in entity_brackets.read_mentions(list(enumerate(sentence.misc)), _FIELDS):
+    for entity in _entities(sentence):
         words = entity.nodes
         head = min(words, key=depths.__getitem__)
         children = {x: sentence.relations[x] for x in words if sentence.governors[x] == head}

@@ -59,5 +59,10 @@ class FoundClause:
     """All that negates the verb: words of the predicate, arguments, and a marker."""
 
     @property
+    def core(self) -> list[FoundArgument]:
+        """The subject and the objects."""
+        return [x for x in self.arguments if x.role in (SUBJECT, OBJECT, INDIRECT_OBJECT)]
+
+    @property
     def negated(self) -> bool:
         return bool(self.denials)

@@ -11,6 +11,8 @@ from typing import Annotated, Any, NamedTuple
 import numpy as np
 import typer
 
+from ..confidence.calibration import shown
+from ..confidence.phrases import node_confidences
 from ..containers.tree import Tree, trees_of
 from ..errors import HeadednessError
 from ..files.encodings import undecodable
@@ -26,6 +28,7 @@ from ..text.text_files import RawSentence, read_prose
 from ..text.text_parser import TextParser
 from ..trees.annotated_forest import AnnotatedForest, Spelling
 from ..trees.arcs import ROOT
+from ..trees.arrays import Groups
 from ..trees.labels import is_invisible
 from . import options as o
 from .finder_choice import FinderChoice
@@ -195,12 +198,31 @@ def _json_lines(analysis: Analysis, places: list[_Place], style: TreeStyle, lang
         return []
     annotated = _annotated(analysis, places)
     morphology = annotated.bare.shape.sentences.split(_morphology(annotated, lang))
-    rows = map(_json_row, places, trees_of(annotated), style.write(analysis.trees), morphology)
+    rows = map(
+        _json_row,
+        places,
+        trees_of(annotated),
+        style.write(analysis.trees),
+        morphology,
+        _confidences(analysis),
+    )
     return [json.dumps(row, ensure_ascii=False) for row in rows]
 
 
+def _confidences(analysis: Analysis) -> list[list[float | None]]:
+    """For each node of each tree, the confidence in its phrase, or in the arc of its word."""
+    forest = analysis.trees
+    found = node_confidences(forest)
+    found[forest.shape.leaves] = analysis.confidences.of_arcs
+    return Groups(np.bincount(forest.shape.tree)).split(list(map(shown, found)))
+
+
 def _json_row(
-    place: _Place, tree: Tree, brackets: str, morphology: Sequence[tuple[str, str]]
+    place: _Place,
+    tree: Tree,
+    brackets: str,
+    morphology: Sequence[tuple[str, str]],
+    confidences: list[float | None],
 ) -> dict[str, Any]:
     """Offsets count in the row's `text`, which begins at its `offset` in the file."""
     shift, text = place.tokens[0][0], place.text
@@ -210,7 +232,8 @@ def _json_row(
         return {"start": first[0] - shift, "end": last[1] - shift}
 
     nodes = list(tree.subtrees())[1:]
-    leaves = [node for node in nodes if node.word is not None]
+    rated = list(zip(nodes, confidences[1:], strict=True))
+    leaves = [(node, confidence) for node, confidence in rated if node.word is not None]
     return {
         "sent_id": place.sent_id,
         "file": place.raw.source,
@@ -220,13 +243,19 @@ def _json_row(
         "tokens": [
             {"text": leaf.word, **extent(leaf), "tag": leaf.category, "head": head, "dep": relation}
             | ({"lemma": lemma, "morph": features} if lemma else {})
-            for leaf, (head, relation), (lemma, features) in zip(
+            | {"confidence": confidence}
+            for (leaf, confidence), (head, relation), (lemma, features) in zip(
                 leaves, tree.dependencies(), morphology, strict=True
             )
         ],
         "phrases": [
-            {"label": node.label, **extent(node), "head": node.head_leaf.start}
-            for node in nodes
+            {
+                "label": node.label,
+                **extent(node),
+                "head": node.head_leaf.start,
+                "confidence": confidence,
+            }
+            for node, confidence in rated
             if node.word is None and node.head_leaf is not None
         ],
     }

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple, overload
 
 import numpy as np
 
+from ..confidence.phrases import node_confidences
 from ..drawing.svg import draw_svg
 from ..errors import HeadednessError
 from ..files.encodings import read_text
@@ -289,7 +290,10 @@ class Tree:
         return Tree, (self._annotated.parts(np.array([root])), self._node - root)
 
     def _repr_svg_(self) -> str:
-        return draw_svg(to_forest(self))
+        of_nodes = self._annotated.remember("phrases", lambda: node_confidences(self._forest))
+        return draw_svg(
+            to_forest(self), None, of_nodes[self._node : self._forest.shape.end[self._node]]
+        )
 
     @property
     def _forest(self) -> Forest:

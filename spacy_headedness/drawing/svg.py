@@ -13,7 +13,7 @@ from typing import IO
 import numpy as np
 from rich.cells import cell_len
 
-from ..trees.arrays import follow
+from ..trees.arrays import Floats, follow
 from ..trees.forest import Forest
 from .captions import Shown, captions, rival_heads
 
@@ -21,6 +21,9 @@ _CELL, _GAP, _LEVEL, _MARGIN = 8.5, 14, 42, 12
 _PLAIN = 'stroke="#8a8f98"'
 _HEAD = 'stroke="#0b5cad" stroke-width="3"'
 _RIVAL = 'stroke="#c62828" stroke-width="3" stroke-dasharray="4 3"'
+_DIFFERS = 'fill="#ffd9d9" stroke="#c62828"'
+_DOUBTFUL = 'fill="#fff3cd" stroke="#b26a00" stroke-dasharray="3 2"'
+_DOUBTFUL_BELOW = 0.8
 
 
 @dataclass(frozen=True)
@@ -38,8 +41,9 @@ def _open_svg(width: int, height: int) -> str:
     )
 
 
-def draw_svg(tree: Forest, other: Forest | None = None) -> str:
-    figure = _draw_figure(tree, other)
+def draw_svg(tree: Forest, other: Forest | None = None, confidences: Floats | None = None) -> str:
+    """confidences: For each node, the probability that it is a phrase, or NaN."""
+    figure = _draw_figure(tree, other, confidences)
     return f"{_open_svg(figure.width, figure.height)}{figure.body}</svg>"
 
 
@@ -57,8 +61,8 @@ def write_svg(stream: IO[bytes], shown: Iterable[Shown]) -> None:
     stream.write(b"</svg>\n")
 
 
-def _draw_figure(tree: Forest, other: Forest | None) -> _Figure:
-    """Lay a tree out, and highlight each phrase to which `other` gives another head."""
+def _draw_figure(tree: Forest, other: Forest | None, confidences: Floats | None = None) -> _Figure:
+    """Lay a tree out, and box each phrase that is doubtful or has another head in `other`."""
     shape, (labels, words) = tree.shape, captions(tree)
     nodes = np.arange(len(shape))
     column = shape.token_start[follow(np.where(tree.lacks_head, nodes + 1, tree.head_child))]
@@ -70,6 +74,7 @@ def _draw_figure(tree: Forest, other: Forest | None) -> _Figure:
     ys = (_MARGIN + 14 + _LEVEL * levels).tolist()
     rivals = set(rival_heads(tree, other).tolist())
     disputed = {int(shape.parent[node]) for node in rivals}
+    sure = np.full(len(shape), np.nan) if confidences is None else confidences
 
     lines, texts = [], []
     for node, parent in enumerate(shape.parent.tolist()):
@@ -78,12 +83,14 @@ def _draw_figure(tree: Forest, other: Forest | None) -> _Figure:
             style = _HEAD if tree.is_head[node] else _RIVAL if node in rivals else _PLAIN
             path = f"M{xs[parent]} {ys[parent] + 6}v11H{x}V{y - 15}"
             lines.append((style != _PLAIN, f'<path d="{path}" {style}/>'))
-        if node in disputed:
+        if node in disputed or sure[node] < _DOUBTFUL_BELOW:
             half = round(cell_len(labels[node]) * _CELL / 2) + 4
             box = f'x="{x - half}" y="{y - 15}" width="{2 * half}" height="21" rx="4"'
-            texts.append(f'<rect class="differs" {box} fill="#ffd9d9" stroke="#c62828"/>')
-        has_tip = not shape.is_leaf[node] and not np.isnan(belief)
-        tip = f"<title>confidence {belief:.3f}</title>" if has_tip else ""
+            kind, colours = ("differs", _DIFFERS) if node in disputed else ("doubtful", _DOUBTFUL)
+            texts.append(f'<rect class="{kind}" {box} {colours}/>')
+        beliefs = {"confidence": belief, "phrase confidence": sure[node]}
+        tip = ", ".join(f"{name} {x:.3f}" for name, x in beliefs.items() if not np.isnan(x))
+        tip = f"<title>{tip}</title>" if tip and not shape.is_leaf[node] else ""
         texts.append(f'<text x="{x}" y="{y}" fill="#444">{escape(labels[node])}{tip}</text>')
     for leaf, word in zip(shape.leaves.tolist(), words, strict=True):
         place = f'x="{xs[leaf]}" y="{ys[leaf] + 22}"'

@@ -14,9 +14,13 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from ..confidence.answers import Confidences, arc_features
+from ..confidence.calibration import Calibration, probability
+from ..confidence.phrases import LikelySpans
 from ..containers.tree import Tree, trees_of
 from ..containers.tree_sources import batch_trees, is_one_source, name_sources
 from ..errors import HeadednessError, worded
+from ..schemes.pieces import Pieces
 from ..schemes.scheme import Scheme
 from ..trees.annotated_forest import AnnotatedForest
 from ..trees.arcs import ROOT, ArcChoices, Arcs
@@ -50,6 +54,8 @@ class Finder(ABC):
     """Rules that heads and arcs obey whatever the model says. It reads the treebank's labels."""
     card: str | None = None
     """The card of the bundled model that the weights come from, which names their licence."""
+    calibration: Calibration | None = None
+    """The weights for its confidences, which hold only while the finder stays as it was fitted."""
     reads_context = True
     """Whether a head can depend on more than the labels of its phrase and its siblings."""
 
@@ -100,6 +106,7 @@ class Finder(ABC):
         """A finder with the same rules or weights, and these maps in place of its own."""
         finder = copy(self)
         finder.label_maps = label_maps
+        finder.calibration = self.calibration if label_maps == self.label_maps else None
         return finder
 
     def view_of(self, bare: Forest) -> FinderView:
@@ -150,36 +157,48 @@ def _head_view(view: FinderView, finder: Finder, keep_marks: bool) -> Forest:
         belief = view.steer(finder.probabilities(finder.translate(trees)))
         if finder.scheme is not None:
             belief = finder.scheme.steer_heads(trees, belief)
-    probability = np.ones(len(trees.shape), np.float32)
-    probability[trees.shape.roots] = np.nan
-    probability[branching.children] = belief
+    by_node = np.ones(len(trees.shape), np.float32)
+    by_node[trees.shape.roots] = np.nan
+    by_node[branching.children] = belief
     if keep_marks:
         belief = belief + 2 * trees.is_head[branching.children]
-    return trees.with_heads(trees.shape.pick_heads(belief), probability)
+    return trees.with_heads(trees.shape.pick_heads(belief), by_node)
 
 
-def _arcs_of_view(headed: Forest, finder: Finder) -> Arcs:
+def _arcs_of_view(headed: Forest, finder: Finder, *, with_belief: bool = False) -> Arcs:
     """All conversion goes through here."""
     sentences = headed.shape.sentences
     batch = np.cumsum(sentences.sizes**2) // _PAIRS_AT_ONCE
     cuts = (np.flatnonzero(np.diff(batch)) + 1).tolist()
     if not cuts:
-        return _convert(headed, finder)
+        return _convert(headed, finder, with_belief)
     parts, governors = [], []
     for start, end in pairwise([0, *cuts, len(headed)]):
-        parts.append(_convert(headed.select(slice(start, end)), finder))
+        parts.append(_convert(headed.select(slice(start, end)), finder, with_belief))
         governor = parts[-1].governor
         governors.append(np.where(governor == ROOT, ROOT, governor + sentences.starts[start]))
     upos = [part.upos for part in parts if part.upos is not None]
     relation = np.concatenate([part.relation for part in parts])
     joined = np.concatenate(governors), relation, np.concatenate(upos) if upos else None
-    return Arcs(*joined, parts[0].enhancement)
+    beliefs = [part.belief for part in parts if part.belief is not None]
+    return Arcs(*joined, parts[0].enhancement, np.concatenate(beliefs) if beliefs else None)
 
 
-def _convert(headed: Forest, finder: Finder) -> Arcs:
+def _convert(headed: Forest, finder: Finder, with_belief: bool) -> Arcs:
     if finder.scheme is None:
         return finder.convert(finder.translate(headed))
-    return finder.scheme.convert(headed, lambda trees: finder.arc_choices(finder.translate(trees)))
+    if not with_belief:
+        return finder.scheme.convert(headed, lambda x: finder.arc_choices(finder.translate(x)))
+    pieces = Pieces(finder.scheme.rules, headed)
+    choices = finder.arc_choices(finder.translate(pieces.forest))
+    arcs, best = finder.scheme.convert(headed, lambda trees: choices), choices.best()
+    belief, governor, relation = choices.belief(), best.governor, best.relation
+    if pieces.is_cut:
+        order = np.argsort(pieces.tokens)
+        governor = np.where(governor == ROOT, ROOT, pieces.tokens[governor])[order]
+        belief, relation = belief[order], relation[order]
+    belief[(arcs.governor != governor) | (arcs.relation != relation)] = np.nan
+    return replace(arcs, belief=belief)
 
 
 class Analysis:
@@ -202,6 +221,9 @@ class Analysis:
         self._headed_view = _head_view(self._view, finder, keep_marks)
         self.bare = self._view.bare_with_heads(self._headed_view)
         """The headed trees, with categories and words alone."""
+        # A calibration was fitted to heads that the finder chose, in trees from a parser.
+        is_as_fitted = forest.span_table is not None and not self._marked.is_head.any()
+        self.calibration = finder.calibration if is_as_fitted else None
 
     @cached_property
     def trees(self) -> Forest:
@@ -216,12 +238,40 @@ class Analysis:
     @cached_property
     def arcs(self) -> Arcs | None:
         """The learned dependencies of `bare`. None if the finder has no converter."""
+        scheme, arcs = self.finder.scheme, self._converted[0]
+        if arcs is None or scheme is None:
+            return arcs
+        return scheme.mend(self.bare, arcs, self._expanded, self._kept)
+
+    @cached_property
+    def confidences(self) -> Confidences:
+        """How sure the answers are. Without a calibration, each is None or NaN."""
+        spans = LikelySpans.of(self.bare)
+        of_arcs = np.full(len(self.bare.shape.leaves), np.nan, np.float32)
+        if self.calibration:
+            rated = probability(self.calibration["arcs"], self.arc_features(spans))
+            of_arcs = np.where(spans.is_rated[spans.sentences.group], rated, of_arcs)
+        later = self.calibration and {x: y for x, y in self.calibration.items() if x != "arcs"}
+        calibrations = [later if is_rated else None for is_rated in spans.is_rated.tolist()]
+        return Confidences(self.bare, self.arcs, spans, of_arcs, calibrations)
+
+    def arc_features(self, spans: LikelySpans) -> list[Any]:
+        """What the confidence in each arc follows from. The finder must have a calibration."""
+        (converted, belief), arcs = self._converted, self.arcs
+        if converted is None or belief is None or arcs is None:
+            raise HeadednessError("This finder has a calibration, but no converter and scheme.")
+        is_mended = (arcs.governor != converted.governor) | (arcs.relation != converted.relation)
+        return arc_features(self.bare, arcs, belief, is_mended, spans)
+
+    @cached_property
+    def _converted(self) -> tuple[Arcs | None, Floats | None]:
+        """The arcs before the scheme has mended them, and the converter's belief in each."""
         if not self.finder.can_convert:
-            return None
+            return None, None
         self._has_converted = True
-        scheme = self.finder.scheme
-        arcs = self._view.bare_arcs(_arcs_of_view(self._headed_view, self.finder), scheme)
-        return arcs if scheme is None else scheme.mend(self.bare, arcs, self._expanded, self._kept)
+        seen = _arcs_of_view(self._headed_view, self.finder, with_belief=bool(self.calibration))
+        belief = None if seen.belief is None else self._view.bare_belief(seen.belief)
+        return self._view.bare_arcs(replace(seen, belief=None), self.finder.scheme), belief
 
     def mismatches(self) -> Mismatches:
         """Count what may call for a warning, given what has been read so far.

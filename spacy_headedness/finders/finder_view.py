@@ -79,6 +79,13 @@ class FinderView:
         upos = None if found.upos is None else found.upos[kept]
         return replace(found, governor=governor, relation=found.relation[kept], upos=upos)
 
+    def bare_belief(self, belief: Floats) -> Floats:
+        """Carry a row for each word of the view over to the bare trees. Stray marks get NaN."""
+        leaves = self.bare.shape.leaves
+        rows = np.full((len(leaves), belief.shape[1]), np.nan, np.float32)
+        rows[~self._is_hidden[leaves]] = belief
+        return rows if self._is_added is None else rows[~self._is_added[leaves]]
+
     def gold(self, gold: Gold) -> Gold:
         """Carry the right answers for the bare trees over to the view, for a finder to learn."""
         arcs = gold.arcs

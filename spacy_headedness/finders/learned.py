@@ -81,8 +81,9 @@ class LearnedFinder(Finder):
         """Call this before learning from a batch, which may follow another convention.
 
         Other relations end the scheme. Other heads without arcs end the converter too, since
-        it could not follow them.
+        it could not follow them. Any learning ends the calibration.
         """
+        self.calibration = None
         if gold.arcs is not None:
             fits_scheme = self.scheme is None or self.scheme.has_relations(gold.arcs.relation)
         elif self.converter is not None and self._has_met_other_heads(gold):
@@ -117,7 +118,7 @@ class LearnedFinder(Finder):
 
     def learn(self, gold: Gold) -> float:
         """Collect gradients for one batch, and return the loss."""
-        seen = self.as_seen(gold)
+        self.calibration, seen = None, self.as_seen(gold)
         scores, backprop = self.model.begin_update(seen.trees)
         loss, gradient = finder_loss(self.model, scores, seen)
         backprop(gradient)

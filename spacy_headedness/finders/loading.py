@@ -4,6 +4,7 @@ import os
 from copy import copy
 from pathlib import Path
 
+from ..confidence.calibration import CALIBRATION_FILE, calibration_from_bytes
 from ..data import DATA, files_by_name
 from ..errors import HeadednessError
 from ..files.encodings import read_text
@@ -51,16 +52,25 @@ def load_finder(
         finder = RuleFinder(read_rules(path), str(path))
     if name in _BUNDLED and (card := path.with_suffix(".md")).exists():
         finder.card = card.read_text("utf-8")
-    finder = with_scheme(finder, _BUNDLED_SCHEMES.get(name) if scheme is None else scheme)
-    return with_label_map(finder, label_map)
+    finder = with_scheme(finder, _BUNDLED_SCHEMES.get(name))
+    if name in _BUNDLED and (fitted := calibration_path(path)).exists():
+        finder.calibration = calibration_from_bytes(fitted.read_bytes(), str(fitted))
+    return with_label_map(with_scheme(finder, scheme), label_map)
+
+
+def calibration_path(model: Path) -> Path:
+    """A bundled finder's calibration lies beside it, so that a new fit leaves the weights alone."""
+    return model.with_suffix(f".{CALIBRATION_FILE}")
 
 
 def with_scheme(finder: Finder, name: _Name | None) -> Finder:
     """Put a scheme in place of the finder's own. `"none"` removes it, and `None` keeps it."""
     if name is None:
         return finder
+    scheme = None if name == _NO_SCHEME else load_scheme(os.fspath(name))
+    is_same = scheme is not None and finder.scheme is not None and scheme.text == finder.scheme.text
     finder = copy(finder)
-    finder.scheme = None if name == _NO_SCHEME else load_scheme(os.fspath(name))
+    finder.scheme, finder.calibration = scheme, finder.calibration if is_same else None
     return finder
 
 

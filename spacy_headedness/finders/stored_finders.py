@@ -3,6 +3,7 @@
 import hashlib
 from typing import Any
 
+from ..confidence.calibration import calibration_from_bytes, calibration_to_bytes
 from ..errors import HeadednessError, check_format_version
 from ..schemes.scheme import Scheme
 from .finder import Finder
@@ -25,6 +26,8 @@ def finder_to_bytes(finder: Finder, *, compact: bool = False) -> bytes:
         stored["scheme"] = finder.scheme.text
     if finder.card is not None:
         stored["card"] = finder.card
+    if finder.calibration is not None:
+        stored["calibration"] = calibration_to_bytes(finder.calibration)
     if isinstance(finder, RuleFinder):
         stored["rules"] = finder.text
     else:
@@ -53,6 +56,8 @@ def finder_from_bytes(data: bytes, source: str) -> Finder:
         finder.label_maps = tuple(LabelMap(text, source) for text in stored["label_maps"])
         finder.scheme = Scheme(stored["scheme"], source) if "scheme" in stored else None
         finder.card = stored.get("card")
+        if "calibration" in stored:
+            finder.calibration = calibration_from_bytes(stored["calibration"], source)
     except HeadednessError as error:
         raise HeadednessError(error.problem, error.source or source, error.line) from None
     except (ValueError, LookupError, TypeError, AttributeError) as error:

@@ -4,10 +4,12 @@ import sys
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
 
+from ..confidence.calibration import Calibration
 from ..trees.arrays import Floats, Ints
 from ..trees.forest import Forest
 from ..trees.spacing import guess_spaces
@@ -38,6 +40,8 @@ class Parser(ABC):
     """The packages that it needs beyond the core install."""
     most_subwords = sys.maxsize
     """The size of a batch beyond which it gains no speed, and only takes more memory."""
+    calibration: Calibration | None = None
+    """The weights that make probabilities of its scores. Without them it gives no confidence."""
 
     def __init__(self, subwords: Subwords, scorer: SpanScorer, labels: Labels):
         self.subwords = subwords
@@ -88,7 +92,9 @@ class Parser(ABC):
         charts = []
         for number, found in enumerate(self.parse(sentences, list(map(guess_spaces, sentences)))):
             chart = found or Chart([], [UNKNOWN_TAG] * len(sentences[number]))
-            charts.append((Chart(chart.phrases, list(tags[number])) if tags else chart).under(TOP))
+            charts.append(
+                Chart(chart.phrases, list(tags[number]) if tags else chart.tags).under(TOP)
+            )
         return forest_of(charts, sentences)
 
     def score_spans(
@@ -112,15 +118,23 @@ class Parser(ABC):
     def _parse_batch(self, sentences: list[Encoded]) -> list[Chart]:
         fenceposts, tag_ids = self.run_network(self.subwords.pad(sentences))
         lengths = np.array([len(sentence.positions) - 2 for sentence in sentences])
-        trees = decode(*self.scorer(fenceposts, lengths, self.labels.needs_root), lengths)
+        count, size = len(sentences), fenceposts.shape[1] - 1
+        beliefs = np.zeros((count, size, size), np.float32) if self.calibration else None
+        trees = decode(*self.scorer(fenceposts, lengths, self.labels.needs_root, beliefs), lengths)
         chains, names = self.labels.chains, self.labels.tags or [UNKNOWN_TAG]
-        return [
+        charts = [
             Chart(
                 [(start, end, x) for start, end, i in zip(*spans, strict=True) for x in chains[i]],
                 [names[i] for i in ids[:length]],
             )
             for spans, ids, length in zip(trees, tag_ids.tolist(), lengths.tolist(), strict=True)
         ]
+        if beliefs is None:
+            return charts
+        sentence, first, last = likely = np.nonzero(beliefs)
+        rows = np.stack([first, last + 1, beliefs[likely]], 1)
+        edges = pairwise(sentence.searchsorted(range(count + 1)).tolist())
+        return [x._replace(likely=rows[a:b]) for x, (a, b) in zip(charts, edges, strict=True)]
 
 
 def reparse(parser: Parser, bare: Forest) -> Forest:

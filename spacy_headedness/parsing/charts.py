@@ -7,6 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..confidence.calibration import Calibration
+from ..confidence.phrases import calibrate_tables, pack_table, with_tables
+from ..trees.arrays import Floats
 from ..trees.bare import has_words
 from ..trees.binarization import expand_unary
 from ..trees.forest import Forest
@@ -26,6 +29,8 @@ class Chart(NamedTuple):
     """One for each word. `UNKNOWN_TAG` where the parser predicts none."""
     strays: Sequence[int] = ()
     """The places of the words that are stray marks."""
+    likely: Floats = np.zeros((0, 3))
+    """A row for each span that may be a phrase: its first word, its end and the belief in it."""
 
     @property
     def is_rooted(self) -> bool:
@@ -42,12 +47,14 @@ class Chart(NamedTuple):
         phrases: list[Phrase] = []
         tags: list[str] = []
         strays: list[int] = []
+        likely = []
         for chart in charts:
             shift = len(tags)
+            likely.append(np.add(chart.likely, [shift, shift, 0]))
             phrases += [(start + shift, end + shift, x) for start, end, x in chart.phrases]
             strays += [word + shift for word in chart.strays]
             tags += chart.tags
-        return cls(phrases, tags, strays)
+        return cls(phrases, tags, strays, np.concatenate(likely))
 
     def onto(self, places: Mapping[int, int], tags: list[str]) -> "Chart":
         """Move the chart onto other leaves, and drop the phrases that are left without a word.
@@ -62,15 +69,25 @@ class Chart(NamedTuple):
             return (leaves[first], leaves[last] + 1) if first <= last else None
 
         phrases = [(*new, x) for start, end, x in self.phrases if (new := moved(start, end))]
+        likely = [(*new, x) for start, end, x in self.likely.tolist() if (new := moved(start, end))]
         if self.is_rooted and phrases:
-            phrases[0] = (0, len(tags), phrases[0][2])
+            whole, everything = phrases[0][:2], (0, len(tags))
+            phrases[0] = (*everything, phrases[0][2])
+            likely += [(*everything, x) for *span, x in likely if tuple(span) == whole]
         for word, leaf in places.items():
             tags[leaf] = self.tags[word]
-        return Chart(phrases, tags, sorted(set(range(len(tags))).difference(leaves)))
+        strays = sorted(set(range(len(tags))).difference(leaves))
+        return Chart(phrases, tags, strays, np.reshape(likely, (-1, 3)))
 
 
-def forest_of(charts: Iterable[Chart], sentences: Iterable[Sequence[str]]) -> Forest:
+def forest_of(
+    charts: Sequence[Chart],
+    sentences: Iterable[Sequence[str]],
+    calibration: Calibration | None = None,
+) -> Forest:
     """Give each chart its words, as they stand in the text. `TOP` joins what has no root.
+
+    calibration: The parser's, for trees that are to have confidences.
 
     >>> from ..trees.brackets import write_brackets
     >>> chart = Chart([(0, 2, "S"), (1, 2, "VP")], ["NN", "VB"])
@@ -101,6 +118,9 @@ def forest_of(charts: Iterable[Chart], sentences: Iterable[Sequence[str]]) -> Fo
         is_stray = np.zeros(len(depths), bool)
         is_stray[forest.shape.leaves[strays]] = True
         forest = replace(forest, is_stray=is_stray)
+    if calibration:
+        forest = with_tables(forest, [pack_table(x.likely, len(x.tags)) for x in charts])
+        forest = calibrate_tables(forest, calibration["phrases"])
     return replace(forest, labels=list(map(escape, forest.labels)))
 
 

@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 from tokenizers import Tokenizer
 
+from ..confidence.calibration import CALIBRATION_FILE, calibration_from_bytes
 from ..trees.arrays import Floats, Ints
 from .chart_parser import Labels, Parser
 from .charts import Chart
@@ -46,6 +47,8 @@ class OnnxParser(Parser):
             Labels(**settings["labels"]),
         )
         self.files = files
+        if CALIBRATION_FILE in files:
+            self.calibration = calibration_from_bytes(files[CALIBRATION_FILE], CALIBRATION_FILE)
         options = onnxruntime.SessionOptions()
         # A session with threads of its own would hang in a forked worker.
         options.intra_op_num_threads = 1
@@ -64,13 +67,15 @@ class OnnxParser(Parser):
 
     @classmethod
     def from_folder(cls, folder: Path) -> "OnnxParser":
-        return cls({name: (folder / name).read_bytes() for name in FILES})
+        names = [*FILES, CALIBRATION_FILE] if (folder / CALIBRATION_FILE).exists() else FILES
+        return cls({name: (folder / name).read_bytes() for name in names})
 
     def __reduce__(self) -> tuple[Any, ...]:
         return OnnxParser, (self.files,)
 
     def save(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
+        (folder / CALIBRATION_FILE).unlink(missing_ok=True)  # It may be another model's.
         for name, content in self.files.items():
             (folder / name).write_bytes(content)
         write_record(folder, EXPORTED_FORMAT, self.files)

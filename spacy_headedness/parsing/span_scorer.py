@@ -11,6 +11,8 @@ from .cky import all_spans
 
 _BLOCK_SPANS = 512
 _LAYER_NORM_EPSILON = 1e-5
+_LEAST_LIKELY_SCORE = -6
+"""Below this, a span's best label leaves it no chance worth keeping."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,14 +30,24 @@ class SpanScorer:
     """One row for each label but the empty one, whose score is always 0."""
     output_bias: Floats
 
-    def __call__(self, fenceposts: Floats, lengths: Ints, needs_root: bool) -> tuple[Floats, Ints]:
-        """The best score and its label, by sentence, first word and last word."""
+    def __call__(
+        self, fenceposts: Floats, lengths: Ints, needs_root: bool, beliefs: Floats | None = None
+    ) -> tuple[Floats, Ints]:
+        """The best score and its label, by sentence, first word and last word.
+
+        beliefs: Zeros in that shape, to fill with the belief that each likely span is a phrase.
+        """
         count, posts, _ = fenceposts.shape
         scores = np.zeros((count, posts - 1, posts - 1), np.float32)
         labels = np.zeros(scores.shape, np.intp)
         for block, by_label in self._blocks(fenceposts, lengths):
             best = by_label.argmax(1)
-            scores[block], labels[block] = by_label[np.arange(len(best)), best], best + 1
+            top = by_label[np.arange(len(best)), best]
+            scores[block], labels[block] = top, best + 1
+            if beliefs is not None:
+                likely = np.flatnonzero(top > _LEAST_LIKELY_SCORE)
+                odds = np.exp(np.minimum(by_label[likely], 30)).sum(1)
+                beliefs[tuple(axis[likely] for axis in block)] = odds / (1 + odds)
         is_empty = scores <= 0
         if needs_root:
             is_empty[np.arange(count), 0, lengths - 1] = False

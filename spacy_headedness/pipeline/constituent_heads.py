@@ -1,10 +1,10 @@
-"""The `constituent_heads` pipe."""
+"""The `constituent_heads` pipe, in the order of its life: made, run, trained, scored and saved."""
 
 import warnings
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from spacy.language import Language
 from spacy.pipeline import TrainablePipe
@@ -14,37 +14,20 @@ from spacy.vocab import Vocab
 from thinc.api import Optimizer, noop, set_dropout_rate
 
 from ..errors import HeadednessError, HeadednessWarning
-from ..files.output import write_bytes
-from ..finders.finder import Analysis, Finder
+from ..finders.finder import Finder
 from ..finders.learned import LearnedFinder
-from ..finders.loading import FINDER_FILE, load_finder, with_label_map, with_scheme
 from ..finders.stored_finders import finder_from_bytes, finder_to_bytes
 from ..gold.gold import Gold
 from ..ml.finder_model import FinderGradient, FinderScores
 from ..ml.layers import AnyModel
-from ..trees.anchors import anchor_traits
-from ..trees.arrays import Ints
-from ..trees.forest import Forest
-from .benepar.bridge import parses_from_benepar
-from .corpus import gold_from_docs, without_answers
-from .doc.attaching import store
-from .doc.dependencies import agrees_with_tokens, write_to_tokens
+from .corpus import gold_from_docs, have_same_trees, without_answers
+from .doc.dependencies import has_our_arcs, write_to_tokens
 from .doc.extensions import register_extensions
-from .doc.index import trees_in
+from .doc.heading import Prediction, find_heads_in, store_predictions
 from .doc.noun_chunks import install_noun_chunks
-from .doc.records import BENEPAR_KEY, Parse, has_parse, read_aligned, with_trees
-from .doc.snapshot import NO_PARSE, find_snapshot, parses_in
-from .doc.tags import fill_placeholders
+from .doc.records import has_parse
+from .doc.snapshot import NO_PARSE
 from .heads_model import FinderSettings, model_over_docs
-from .saving import overridden, save_notices, save_origin
-
-
-class Prediction(NamedTuple):
-    """What the pipe finds for one Doc."""
-
-    parses: list[Parse]
-    traits: Ints
-    """The anchor rule's rows. They cost far less for a batch than for each Doc."""
 
 
 class ConstituentHeads(TrainablePipe):  # type: ignore[misc]
@@ -94,58 +77,30 @@ class ConstituentHeads(TrainablePipe):  # type: ignore[misc]
 
         A Doc without trees is passed over, as `spacy evaluate` and `entity_ruler` send such Docs.
         """
-        finder, by_doc = self.load(), [(doc, *_given_trees(doc)) for doc in docs]
-        asked = [(doc, x) for doc, parses, _ in by_doc for x in parses or () if x.tree]
-        at_hand = by_doc[0][2] if len(by_doc) == 1 else None
-        aligned, forest = read_aligned([parse for _, parse in asked], at_hand)
-
-        def get_tags() -> list[str]:
-            pairs = zip(asked, aligned, strict=True)
-            return [doc[i].tag_ for (doc, _), parse in pairs for i in parse.leaf_tokens]
-
-        forest = fill_placeholders(forest, get_tags)
-        analysis = Analysis(forest, finder, keep_marks=not self.overwrite)
-        arcs = None if analysis.arcs is None else (analysis.bare, analysis.arcs)
-        analysis.mismatches().warn(finder, self._warnings_given)
-        headed = iter(with_trees([parse for parse in aligned if parse.tree], analysis.trees, arcs))
-        answers = (next(headed) if parse.tree else parse for parse in aligned)
-        traits, first_word = anchor_traits(analysis.bare, analysis.arcs), 0
-
-        predictions: list[Prediction | None] = []
-        for _, given, _ in by_doc:
-            parses = [next(answers) if parse.tree else parse for parse in given or ()]
-            words = sum(parse.word_count for parse in parses if parse.tree)
-            # A copy, so that a Doc does not keep its batch's rows alive.
-            own = traits[first_word : first_word + words].copy()
-            first_word += words
-            prediction = Prediction(parses, own)
-            predictions.append(None if given is None else prediction)
-        return predictions
+        keep_marks = not self.overwrite
+        return find_heads_in(list(docs), self.load(), self._warnings_given, keep_marks=keep_marks)
 
     def set_annotations(self, docs: Iterable[Doc], scores: Sequence[Prediction | None]) -> None:
-        snapshot = None
-        for doc, prediction in zip(docs, scores, strict=True):
-            if prediction is None:
-                if self.set_dependencies:  # Our extensions say why when read, but tokens cannot.
-                    warnings.warn(NO_PARSE, HeadednessWarning, stacklevel=2)
-                continue
-            must_agree = not self.set_dependencies and _has_our_arcs_on_tokens(doc)
-            if snapshot is not None:
-                snapshot.precede(doc)
-            snapshot = store(doc, prediction.parses)
-            snapshot.traits = prediction.traits
-            if self.set_dependencies and prediction.parses:
-                write_to_tokens(trees_in(doc))
-                # The Doc may be older than the finder, and the finder may have learned since.
-                install_noun_chunks(doc.vocab, self.load().scheme, self.labels)
-                doc.noun_chunks_iterator = doc.vocab.get_noun_chunks  # type: ignore[attr-defined]
-            elif must_agree and not agrees_with_tokens(trees_in(doc)):
-                warnings.warn(
-                    f"The pipe {self.name!r} changed doc._.dependencies, but token.head and "
-                    "token.dep_ still have an earlier finder's. Give it set_dependencies=True.",
-                    HeadednessWarning,
-                    stacklevel=2,
-                )
+        """Store the headed trees, and with `set_dependencies` put the arcs on the tokens."""
+        found = [(doc, x) for doc, x in zip(docs, scores, strict=True) if x is not None]
+        in_step = [] if self.set_dependencies else [doc for doc, _ in found if has_our_arcs(doc)]
+        store_predictions(found)
+        if not all(map(has_our_arcs, in_step)):
+            warnings.warn(
+                f"The pipe {self.name!r} changed doc._.dependencies, but token.head and "
+                "token.dep_ still have an earlier finder's. Give it set_dependencies=True.",
+                HeadednessWarning,
+                stacklevel=2,
+            )
+        if not self.set_dependencies:
+            return
+        if len(found) < len(scores):  # Our extensions say why when read, but tokens cannot.
+            warnings.warn(NO_PARSE, HeadednessWarning, stacklevel=2)
+        for doc in (doc for doc, prediction in found if prediction.parses):
+            write_to_tokens(doc)
+            # The Doc may be older than the finder, and the finder may have learned since.
+            install_noun_chunks(doc.vocab, self.load().scheme, self.labels)
+            doc.noun_chunks_iterator = doc.vocab.get_noun_chunks  # type: ignore[attr-defined]
 
     def initialize(
         self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None
@@ -209,7 +164,7 @@ class ConstituentHeads(TrainablePipe):  # type: ignore[misc]
             return {}
         references = [example.reference for example in gold]
         docs = [example.predicted for example in gold]
-        if not self.overwrite or list(map(_unmarked, docs)) != list(map(_unmarked, references)):
+        if not self.overwrite or not all(map(have_same_trees, docs, references)):
             docs = list(self.pipe(without_answers(references)))
         return dict(self.scorer(list(map(Example, docs, references)), **settings))
 
@@ -221,25 +176,10 @@ class ConstituentHeads(TrainablePipe):  # type: ignore[misc]
         return self
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
-        write_bytes(Path(path, FINDER_FILE), self.to_bytes())
-        save_origin(path, self._settings.origin)
-        save_notices(path, self.load().card)
+        self._settings.save(self.load(), Path(path))
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "ConstituentHeads":
-        replaced = overridden(path, self._settings.origin)
-        if "finder" in replaced:
-            self._use(self._settings.build())
-            return self
-        if not Path(path).is_dir():
-            raise HeadednessError("is missing. Copy the pipeline again.", str(path))
-        finder = load_finder(str(Path(path).resolve()))
-        if "label_map" in replaced:
-            if replaced["label_map"] is not None:
-                finder = finder.with_label_maps(*finder.label_maps[1:])
-            finder = with_label_map(finder, self._settings.label_map)
-        if "scheme" in replaced:
-            finder = with_scheme(finder, self._settings.scheme)
-        self._use(finder)
+        self._use(self._settings.read_saved(Path(path)))
         return self
 
     def _use(self, finder: Finder) -> Finder:
@@ -250,25 +190,5 @@ class ConstituentHeads(TrainablePipe):  # type: ignore[misc]
         return finder
 
 
-def _given_trees(doc: Doc) -> tuple[Sequence[Parse] | None, Forest | None]:
-    """The Doc's parses if it has any, and their forest if that need not be read."""
-    if BENEPAR_KEY in doc.user_data:
-        return parses_from_benepar(doc), None
-    snapshot = find_snapshot(doc, 0, len(doc))
-    return (None, None) if snapshot is None else (snapshot.parses, snapshot.forest)
-
-
-def _has_our_arcs_on_tokens(doc: Doc) -> bool:
-    """Whether an earlier pipe with `set_dependencies` has run, and not only spaCy's parser."""
-    if not len(doc) or not doc[0].dep or BENEPAR_KEY in doc.user_data:
-        return False
-    was_headed = all(parse.probabilities for parse in parses_in(doc) if parse.tree)
-    return was_headed and agrees_with_tokens(trees_in(doc))
-
-
 def _gold(examples: Sequence[Example]) -> Gold:
     return gold_from_docs(example.reference for example in examples)
-
-
-def _unmarked(doc: Doc) -> list[str]:
-    return [x.tree.replace("=H ", " ") for x in parses_in(doc)] if has_parse(doc) else []

@@ -91,6 +91,15 @@ def parses_with_trees(doc: Doc) -> list[Parse]:
     return [parse for parse in parses_in(doc) if parse.tree]
 
 
+def have_same_trees(first: Doc, second: Doc) -> bool:
+    """Whether two Docs' trees differ in nothing but their heads."""
+
+    def unmarked(doc: Doc) -> list[str]:
+        return [x.tree.replace("=H ", " ") for x in parses_in(doc)] if has_parse(doc) else []
+
+    return unmarked(first) == unmarked(second)
+
+
 def without_answers(references: Sequence[Doc]) -> list[Doc]:
     """New Docs with the same tokens, sentences and trees, but no heads and no arcs."""
     by_doc = [parses_in(doc) for doc in references]

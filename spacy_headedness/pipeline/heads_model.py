@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from spacy.tokens import Doc
@@ -9,9 +10,18 @@ from spacy.training import Example
 from thinc.api import Model, chain, noop
 
 from ..errors import HeadednessError
+from ..files.output import write_bytes
 from ..finders.finder import Finder
 from ..finders.learned import LearnedFinder
-from ..finders.loading import CHOICES, DEFAULT_FINDERS, load_finder, with_label_map, with_scheme
+from ..finders.loading import (
+    CHOICES,
+    DEFAULT_FINDERS,
+    FINDER_FILE,
+    load_finder,
+    with_label_map,
+    with_scheme,
+)
+from ..finders.stored_finders import finder_to_bytes
 from ..gold.gold import Gold
 from ..ml.layers import CPU, AnyModel, Backprop
 from ..scoring.accuracy import AttachmentScores, HeadScores
@@ -19,7 +29,7 @@ from ..trees.arcs import Arcs, percolate
 from ..trees.forest import Forest
 from .corpus import gold_from_docs, parses_with_trees
 from .doc.records import forest_of
-from .saving import Origin
+from .saving import Origin, overridden, save_notices, save_origin
 
 
 @dataclass(frozen=True)
@@ -39,6 +49,25 @@ class FinderSettings:
 
     def build(self) -> Finder:
         return with_scheme(self._build_with_own_scheme(), self.scheme)
+
+    def save(self, finder: Finder, folder: Path) -> None:
+        write_bytes(folder / FINDER_FILE, finder_to_bytes(finder))
+        save_origin(folder, self.origin)
+        save_notices(folder, finder.card)
+
+    def read_saved(self, folder: Path) -> Finder:
+        """The finder that was saved, with any setting that the user has overridden since."""
+        replaced = overridden(folder, self.origin)
+        if "finder" in replaced:
+            return self.build()
+        if not folder.is_dir():
+            raise HeadednessError("is missing. Copy the pipeline again.", str(folder))
+        finder = load_finder(folder.resolve())
+        if "label_map" in replaced:
+            if replaced["label_map"] is not None:
+                finder = finder.with_label_maps(*finder.label_maps[1:])
+            finder = with_label_map(finder, self.label_map)
+        return with_scheme(finder, self.scheme) if "scheme" in replaced else finder
 
     def _build_with_own_scheme(self) -> Finder:
         if self.model is not None:

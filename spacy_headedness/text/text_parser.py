@@ -74,7 +74,7 @@ def parse_sentences(
     if tags is not None:
         given = iter(tags)
         charts = [_retag(chart, islice(given, len(chart.tags))) for chart in charts]
-    return forest_of(charts, words)
+    return forest_of(charts, words, parser.calibration)
 
 
 def _pieces(parser: Parser, whole: OwnWords) -> list[OwnWords]:

@@ -28,6 +28,8 @@ class Arcs:
     """The universal tags that a scheme chose. Without them, the treebank's tags decide."""
     enhancement: str | None = None
     """The lines that the scheme adds to the rules of enhanced UD. None unless it is one for UD."""
+    belief: Floats | None = None
+    """`ArcChoices.belief`, where it was asked for. NaN for an arc that a scheme has changed."""
 
     def in_sentences(self, forest: Forest) -> Ints:
         """The governors as CoNLL gives them: from 1 in each sentence, and 0 for a root."""
@@ -127,9 +129,20 @@ class ArcChoices:
         """For each token, its row in the converter's best trees."""
         return self.decode(self.score)
 
+    @cached_property
+    def chosen_scores(self) -> Floats:
+        """The `relation_scores` of the chosen rows."""
+        return self.relation_scores(self.chosen)
+
+    def belief(self) -> Floats:
+        """For each token, the converter's belief in its governor and in its best relation."""
+        weights = np.exp(self.chosen_scores - self.chosen_scores.max(1, keepdims=True))
+        of_relation = np.where(self.governor[self.chosen] == ROOT, 1, 1 / weights.sum(1))
+        return np.stack([self.tokens.softmax(self.score)[self.chosen], of_relation], 1)
+
     def best(self) -> Arcs:
         """The best trees, under no constraints but that they are trees."""
         governor = self.governor[self.chosen]
-        relation = string_array(self.relations)[self.relation_scores(self.chosen).argmax(1)]
+        relation = string_array(self.relations)[self.chosen_scores.argmax(1)]
         relation[governor == ROOT] = ROOT_RELATION
         return Arcs(governor, relation)

@@ -25,7 +25,11 @@ from .shape import Shape
 
 NO_WORD = -1
 
-COLUMNS: dict[str, Any] = {"is_stray": np.array(False), "lemma": np.array("", object)}
+COLUMNS: dict[str, Any] = {
+    "is_stray": np.array(False),
+    "lemma": np.array("", object),
+    "span_table": np.array(b"", object),
+}
 """The optional fields of a `Forest`, each with its value for a node that has none.
 
 A field that is listed here stays with its nodes when trees are cut, joined or transformed.
@@ -53,6 +57,8 @@ class Forest:
     """Whether the leaf is a mark that is no part of its sentence. It is written with `-META`."""
     lemma: Strings | None = None
     """The leaf's lemma, escaped as its word is. Brackets have it after the word."""
+    span_table: Strings | None = None
+    """At a tree's first leaf, the spans that may be phrases. See `confidence.phrases`."""
 
     @classmethod
     def from_nodes(

@@ -1,14 +1,16 @@
 """A converter that scores every arc of the sentence, also across constituents."""
 
+from collections.abc import Callable
+
 import numpy as np
 from thinc.api import Model
 
 from ...errors import HeadednessError, worded
 from ...gold.gold import Gold
-from ...trees.arcs import ArcChoices
-from ...trees.arrays import Floats
+from ...trees.arcs import ROOT, ArcChoices, percolate
+from ...trees.arrays import Floats, Groups, Ints, ranges
 from ...trees.forest import Forest
-from ..arc_scorer import arc_layers, score_arcs
+from ..arc_scorer import Candidates, arc_layers, score_arcs
 from ..layers import (
     CPU,
     AnyModel,
@@ -25,12 +27,21 @@ from ..layers import (
 from ..lexicon import PLACES, Features, new_lexicon
 from ..losses import margin_loss, selection_loss
 from ..token_embedding import extend_embeddings, token_embedding
-from .all_pairs import DECODERS, KINDS, MAX_WORDS, all_pairs
 from .frozen_encoder import pretrained_words
 from .lstm import bilstm
+from .tree_decoders import best_projective_tree, best_spanning_tree
 
 _LOSSES = {"selection": selection_loss, "margin": margin_loss}
 _LABEL_SLOTS = ("projection", "phrase", "head child")
+
+MAX_WORDS = 500
+DECODERS: dict[str, Callable[[Floats], Ints]] = {
+    "eisner": best_projective_tree,
+    "mst": best_spanning_tree,
+}
+
+_REACH, _TIES = 8, 8
+KINDS = _TIES * (2 * _REACH + 1)
 
 
 def build_sentence_arcs(
@@ -115,7 +126,7 @@ def _forward(model: AnyModel, headed: Forest, is_train: bool) -> tuple[ArcChoice
             f"Split it, or use en_ud{remedy}."
         )
     vectors, backprop_encoder = _encode(model, Features(headed, model.attrs["lexicon"], is_train))
-    candidates = all_pairs(headed, recipe["decoder"], tree_features=recipe["tree_features"])
+    candidates = _all_pairs(headed, recipe["decoder"], tree_features=recipe["tree_features"])
     choices, backprop_arcs = score_arcs(model, vectors, candidates, is_train)
     return choices, in_reverse([backprop_encoder, backprop_arcs])
 
@@ -162,3 +173,48 @@ def _embed(model: AnyModel, features: Features) -> tuple[Floats, Backprop]:
         parts.append(model.get_ref("places")(features.place[top], is_train))
         parts.append(model.get_ref("labels")(labels, is_train))
     return add_up(parts)
+
+
+def _all_pairs(headed: Forest, decoder: str, *, tree_features: bool) -> Candidates:
+    """Let every word govern every other. A word that is paired with itself is the root.
+
+    In a sentence of more than `MAX_WORDS`, each word has only its percolated arc.
+    """
+    sentences, percolated = headed.shape.sentences, percolate(headed)
+    above = np.where(percolated == ROOT, np.arange(len(percolated)), percolated)
+    length = sentences.sizes[sentences.group]
+    tokens = Groups(np.where(length > MAX_WORDS, 1, length))
+    first = np.where(length > MAX_WORDS, above, sentences.starts[sentences.group])
+    word, other = tokens.group, ranges(first, tokens.sizes)
+    kind = _TIES * (np.clip(other - word, -_REACH, _REACH) + _REACH)
+    if tree_features:
+        kind += _ties(headed, above, word, other)
+
+    def decode(scores: Floats) -> Ints:
+        rows = tokens.starts.copy()
+        for start, size in zip(sentences.starts.tolist(), sentences.sizes.tolist(), strict=True):
+            if size <= MAX_WORDS:
+                square = scores[rows[start] : rows[start] + size * size].reshape(size, size)
+                rows[start : start + size] += DECODERS[decoder](square)
+        return rows
+
+    return Candidates(tokens, np.where(other == word, ROOT, other), decode, word, other, kind)
+
+
+def _ties(headed: Forest, above: Ints, word: Ints, other: Ints) -> Ints:
+    """How the two words of each pair stand to each other in the headed tree."""
+    shape = headed.shape
+    phrase = shape.parent[headed.projections]
+    own = phrase[word]
+    ties = {
+        "governor": other == above[word],
+        "sibling": phrase[other] == own,
+        "governor's governor": other == above[above[word]],
+        "dependent": above[other] == word,
+        "same governor": above[other] == above[word],
+        "governor's sibling": phrase[other] == phrase[above[word]],
+        "inside the phrase": (
+            (own >= 0) & (shape.token_start[own] <= other) & (other < shape.token_end[own])
+        ),
+    }
+    return np.select(list(ties.values()), list(range(len(ties))), default=len(ties))

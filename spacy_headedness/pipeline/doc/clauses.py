@@ -138,6 +138,13 @@ class Clause:
         return self._span(self._found.marker) if self._found.marker else None
 
     @property
+    def confidence(self) -> float | None:
+        """The probability that the subject and the objects are right."""
+        first = self._clauses.first_word
+        arguments = [argument.head - first for argument in self._found.core]
+        return self._trees.confidences.of_clause(self._found.head - first, arguments)
+
+    @property
     def tokens(self) -> list[Token]:
         """Its own words and punctuation, without those of the clauses inside it."""
         return list(map(self._token, self._found.tokens))

@@ -8,14 +8,16 @@ from functools import lru_cache
 from typing import Any
 
 import numpy as np
+from spacy.tokens import Doc
 
 from ...containers.tree import SPACY_ROOT, Dependency, group_dependencies
 from ...formats.conllu_output import conllu_by_tree, valid_form
 from ...formats.upos import universal_tags
 from ...schemes.enhanced import enhanced_arcs
 from ...trees.arcs import UNKNOWN_RELATION
-from .index import DocTrees
-from .records import Parse
+from .index import DocTrees, trees_in
+from .records import BENEPAR_KEY, Parse
+from .snapshot import parses_in
 from .tags import features_under, set_tag
 
 
@@ -79,12 +81,12 @@ def _in_ud_order(morph: str) -> str:
     return "|".join(sorted(features, key=str.lower)) or "_"
 
 
-def write_to_tokens(trees: DocTrees) -> None:
+def write_to_tokens(doc: Doc) -> None:
     """Set `head` and `dep`, and a `pos` that fits them, since `noun_chunks` reads it.
 
     A scheme's tags replace the Doc's. Those that follow from `tag_` alone only fill gaps.
     """
-    doc = trees.doc
+    trees = trees_in(doc)
     if doc.has_annotation("DEP"):  # The parser has left the tags that went with those relations.
         for token, tag in zip(trees.tokens, trees.bare.token_tags.tolist(), strict=True):
             set_tag(doc[token], tag)
@@ -104,5 +106,10 @@ def write_to_tokens(trees: DocTrees) -> None:
             doc[token].pos_ = tag
 
 
-def agrees_with_tokens(trees: DocTrees) -> bool:
-    return [(token.head.i, token.dep_) for token in trees.doc] == dependencies_by_token(trees)
+def has_our_arcs(doc: Doc) -> bool:
+    """Whether the tokens hold the arcs of the Doc's trees, as after `set_dependencies`."""
+    if not len(doc) or not doc[0].dep or BENEPAR_KEY in doc.user_data:
+        return False
+    if not all(parse.probabilities for parse in parses_in(doc) if parse.tree):
+        return False  # No finder has run, so the arcs are another parser's.
+    return [(token.head.i, token.dep_) for token in doc] == dependencies_by_token(trees_in(doc))

@@ -3,8 +3,10 @@
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
+import numpy as np
 from spacy.tokens import Doc, Span, Token
 
+from ...confidence.calibration import shown
 from ...containers.tree import Dependency, Tree, trees_of
 from ...trees.anchors import pick_anchor
 from ...trees.coordination import conjuncts
@@ -91,6 +93,26 @@ def head_token(span: Span) -> Token | None:
 
 
 @_extension(Span)
+def head_confidence(span: Span) -> float | None:
+    """The probability that `head_token` is right. None unless the models are calibrated."""
+    if head_token(span) is None:
+        return None
+    trees = trees_in(span)
+    start, end = trees.words_in(span)
+    return trees.confidences.of_anchor(np.arange(start, end), pick_anchor(trees.traits, start, end))
+
+
+@_extension(Span)
+def phrase_confidence(span: Span) -> float | None:
+    """The probability that the span is a phrase, whether or not the tree has it."""
+    if not len(span):
+        return None
+    trees = trees_in(span)
+    start, end = trees.words_in(span)
+    return trees.confidences.of_phrase(start, end) if start < end else None
+
+
+@_extension(Span)
 def head_child(span: Span) -> Span | None:
     """None unless the span is a phrase. In a unary chain, its label says which one."""
     trees = trees_in(span)
@@ -162,6 +184,21 @@ def maximal_projection(token: Token) -> Span | None:
         return None
     trees.require_heads(start, end)
     return trees.span(trees.chains[trees.extents[trees.bare.projections[start]]][0])
+
+
+@_extension(Token)
+def arc_confidence(token: Token) -> float | None:
+    """The probability that the word's governor and relation are right."""
+    return trees_in(token.doc[token.i : token.i + 1]).remember(_arc_confidences).get(token.i)
+
+
+def _arc_confidences(trees: DocTrees) -> dict[int, float | None]:
+    rated = (parse for parse in trees.parses if parse.arc_confidences)
+    return {
+        i: shown(x)
+        for parse in rated
+        for i, x in zip(parse.leaf_tokens, parse.arc_confidences, strict=True)
+    }
 
 
 def _headed_trees(trees: DocTrees) -> list[Tree]:

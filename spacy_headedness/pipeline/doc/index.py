@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 import numpy as np
 from spacy.tokens import Doc, Span
 
+from ...confidence.answers import Confidences
 from ...containers.tree import Tree
 from ...errors import HeadednessError
 from ...formats.upos import universal_tags
@@ -21,7 +22,7 @@ from ...trees.forest import Forest
 from ...trees.labels import WRAPPER
 from ...trees.non_words import sentence_ids
 from ...trees.spines import compose_relations
-from .records import Parse, arcs_of, forest_of, read_aligned
+from .records import Parse, arcs_of, confidences_of, forest_of, read_aligned
 from .snapshot import Snapshot, snapshot_of
 
 _Answer = TypeVar("_Answer")
@@ -111,6 +112,10 @@ class DocTrees:
     @cached_property
     def bare(self) -> Forest:
         return self.annotated.bare
+
+    @cached_property
+    def confidences(self) -> Confidences:
+        return confidences_of(self.parses, self.bare, self.annotated.learned_arcs)
 
     @property
     def traits(self) -> Ints:

@@ -11,7 +11,7 @@ keeps it from being overwritten, and a sentence with two different trees gets ne
 
 import zlib
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from itertools import chain
 from operator import attrgetter
 from typing import Any
@@ -20,6 +20,9 @@ import numpy as np
 from numpy.typing import NDArray
 from spacy.tokens import Doc
 
+from ...confidence.answers import Confidences
+from ...confidence.calibration import Calibration
+from ...confidence.phrases import LikelySpans, tables_of, with_tables
 from ...errors import check_format_version
 from ...schemes.scheme import are_ud_relations
 from ...trees.arcs import Arcs
@@ -57,6 +60,11 @@ class Parse:
     """The universal tags, where a scheme chose them."""
     enhancement: str | None = None
     """As in `Arcs`."""
+    span_table: bytes = b""
+    """The spans that are likely to be phrases, if the parser is calibrated."""
+    arc_confidences: Sequence[float] = ()
+    calibration: Calibration | None = None
+    """The finder's weights for anchors and clauses, whose confidences are worked out when read."""
     checksum: int | None = None
     """Of the tokens' texts. Storing works it out where it is not known yet."""
 
@@ -73,7 +81,7 @@ class Parse:
         return [self.start + i for i in range(self.end - self.start) if i not in skipped]
 
 
-_STORED = ("tree", "skipped", "probabilities", "governors", "relations", "upos", "enhancement")
+_STORED = tuple(x.name for x in fields(Parse) if x.name not in ("start", "end", "checksum"))
 _stored_values = attrgetter(*_STORED)
 
 
@@ -174,6 +182,7 @@ def _undisputed(parses: dict[Key, Parse], length: int) -> dict[Key, Parse]:
 def forest_of(parses: Sequence[Parse]) -> Forest:
     """The trees of parses that have one, with their heads and probabilities."""
     forest = read_brackets("".join(parse.tree for parse in parses))
+    forest = with_tables(forest, [parse.span_table for parse in parses if parse.tree])
     if not any(parse.probabilities for parse in parses):
         return forest
     each = (parse.probabilities or [np.nan] * parse.tree.count("(") for parse in parses)
@@ -207,7 +216,9 @@ def _skip_non_words(parse: Parse) -> Parse:
     skipped = [i - parse.start for i in range(parse.start, parse.end) if i not in kept]
     if not kept:
         return Parse(parse.start, parse.end, "", skipped)
-    return replace(parse, skipped=skipped, governors=(), relations=(), upos=(), enhancement=None)
+    return Parse(
+        parse.start, parse.end, parse.tree, skipped, parse.probabilities, checksum=parse.checksum
+    )
 
 
 def arcs_of(parses: Sequence[Parse], bare: Forest) -> Arcs | None:
@@ -221,8 +232,17 @@ def arcs_of(parses: Sequence[Parse], bare: Forest) -> Arcs | None:
     return replace(arcs, upos=string_array(upos)) if len(upos) == len(governors) else arcs
 
 
+def confidences_of(parses: Sequence[Parse], bare: Forest, arcs: Arcs | None) -> Confidences:
+    each = (parse.arc_confidences or [np.nan] * parse.word_count for parse in parses)
+    of_arcs = np.fromiter(chain.from_iterable(each), np.float32)
+    return Confidences(bare, arcs, LikelySpans.of(bare), of_arcs, [x.calibration for x in parses])
+
+
 def with_trees(
-    parses: Sequence[Parse], forest: Forest, arcs: tuple[Forest, Arcs] | None = None
+    parses: Sequence[Parse],
+    forest: Forest,
+    arcs: tuple[Forest, Arcs] | None = None,
+    confidences: Confidences | None = None,
 ) -> list[Parse]:
     """Put a new tree into each parse, with the arcs of the trees' bare view if there are any."""
     nothing: Sequence[Sequence[Any]] = [()] * len(parses)
@@ -234,11 +254,28 @@ def with_trees(
         governors = _split(found.in_sentences(bare), bare.shape.sentences)
         relations = _split(found.relation, bare.shape.sentences)
         upos = nothing if found.upos is None else _split(found.upos, bare.shape.sentences)
-    findings = zip(probabilities, governors, relations, upos, strict=True)
-    lines = None if arcs is None else arcs[1].enhancement
+    of_arcs = nothing
+    calibrations: Sequence[Calibration | None] = [None] * len(parses)
+    if confidences is not None:
+        calibrations = confidences.calibrations
+        rated = zip(
+            _split(confidences.of_arcs, confidences.spans.sentences), calibrations, strict=True
+        )
+        of_arcs = [values if calibration else () for values, calibration in rated]
+    lines = [None if arcs is None else arcs[1].enhancement] * len(parses)
+    columns = (
+        probabilities,
+        governors,
+        relations,
+        upos,
+        lines,
+        tables_of(forest),
+        of_arcs,
+        calibrations,
+    )
     return [
-        Parse(old.start, old.end, tree, old.skipped, *found, lines, old.checksum)
-        for old, tree, found in zip(parses, write_brackets(forest), findings, strict=True)
+        Parse(old.start, old.end, tree, old.skipped, *found, old.checksum)
+        for old, tree, *found in zip(parses, write_brackets(forest), *columns, strict=True)
     ]
 
 
