@@ -30,17 +30,14 @@ def find_arguments(words: Words, clause: FoundClause) -> list[FoundArgument]:
     heads = [x for x in clause.dependents if _heads_argument(words, clause, *x, present)]
     found = []
     for place, (word, relation) in enumerate(heads):
-        # Where the tree joins two dependents of the verb, the arcs are more often right.
         neighbours = heads[max(place - 1, 0) : place] + heads[place + 1 : place + 2]
-        if relation == "xcomp" and (word in words.verbs or words.children_of(word, "cop")):
-            # But "wants Bo to leave" is not about wanting Bo, as "asks Bo to leave" is of asking.
-            neighbours = [x for x in neighbours if x[1] not in ("obj", "iobj")]
-        found.append(_argument(words, clause, word, relation, [x for x, _ in neighbours]))
+        apart = [x[0] for x in neighbours if _stay_apart(words, (word, relation), x)]
+        found.append(_argument(words, clause, word, relation, apart))
     if clause.complement:
         marker, span = split_marker(words, clause.head, _own_part(clause, clause.complement))
         found.append(FoundArgument(COMPLEMENT, span, marker, clause.head, "cop"))
     markers = {x.marker.start for x in found if x.marker}
-    found = _outermost([x for x in found if x.head not in markers or x.marker])
+    found = _whole_phrases(words, clause, [x for x in found if x.head not in markers or x.marker])
     return sorted(found, key=lambda argument: (_RANKS[argument.role], argument.span.start))
 
 
@@ -54,6 +51,16 @@ def _heads_argument(
     # In "the plan is to buy and sell", the plan does not sell.
     is_outer = relation.endswith(":outer") and words.governor[word] != clause.head
     return not (is_later_conjunct or is_outer or _narrows_marker(words, clause, word))
+
+
+def _stay_apart(words: Words, argument: tuple[int, str], other: tuple[int, str]) -> bool:
+    """Whether to follow the arcs, where the tree has another dependent in an argument's phrase."""
+    (word, relation), (other_word, other_relation) = argument, other
+    if relation == "xcomp":
+        # "Wants Bo to leave" has a clause and no object, and "elected Bo mayor" has an object.
+        return not (other_relation in ("obj", "iobj") and words.is_clause(word))
+    is_modifier = other_relation.startswith(("obl", "adv")) and other_relation != "obl:unmarked"
+    return relation.startswith("obl") or not (is_modifier or words.is_clause(other_word))
 
 
 def _argument(
@@ -76,7 +83,7 @@ def _argument(
     elif marker and kind in ("nsubj", "obj", "iobj"):
         marker, span = None, range(marker.start, span.stop)  # "About ten" is the whole object.
     if marker is None and kind == "obl":
-        marker = _far_marker(words, clause, word, is_antecedent)
+        marker = _far_marker(words, clause, word, span, is_antecedent)
     return FoundArgument(role, span, marker, word, relation, is_antecedent)
 
 
@@ -95,19 +102,31 @@ def _narrows_marker(words: Words, clause: FoundClause, word: int) -> bool:
     )
 
 
-def _far_marker(words: Words, clause: FoundClause, word: int, is_antecedent: bool) -> range | None:
+def _far_marker(
+    words: Words, clause: FoundClause, word: int, span: range, is_antecedent: bool
+) -> range | None:
     """The preposition in "the man to whom she talked", or in "who did she talk to"."""
     holders = words.relative_words(word, clause.head) if is_antecedent else [word]
     found = [x for holder in holders for x in words.children_of(holder, "case")]
     if word < clause.head and (is_antecedent or words.is_a(word, "question-word")):
         found += [x for x in words.children_of(clause.head, "obl") if not words.children[x]]
-    return next((words.with_fixed(x) for x in found if words.is_a(x, "preposition")), None)
+    found = [x for x in found if x >= span.stop and words.is_a(x, "preposition")]
+    return words.with_fixed(found[0]) if found else None
 
 
-def _outermost(arguments: list[FoundArgument]) -> list[FoundArgument]:
-    """Of a phrase and a part of it, only the whole stays."""
+def _whole_phrases(
+    words: Words, clause: FoundClause, arguments: list[FoundArgument]
+) -> list[FoundArgument]:
+    """Drop each phrase that lies inside another, and join "copies" with "of the work".
+
+    Parsers often give the verb such a phrase, though few verbs take one after their object.
+    """
     kept: list[FoundArgument] = []
     for argument in sorted(arguments, key=lambda x: (x.extent.start, -x.extent.stop)):
-        if not kept or kept[-1].span.stop <= argument.extent.start:
+        start, end = argument.extent.start, kept[-1].span.stop if kept else -1
+        is_of = start == end and kept[-1].role == OBJECT and words.is_a(start, "of")
+        if is_of and not words.is_a(clause.verb, "verb-with-of"):
+            kept[-1] = kept[-1]._replace(span=range(kept[-1].span.start, argument.span.stop))
+        elif start >= end:
             kept.append(argument)
     return kept

@@ -53,7 +53,7 @@ def split_marker(words: Words, word: int, phrase: range) -> tuple[range | None, 
             continue
         if (branch := words.branch(word, at)) is None:
             break
-        if words.kind[branch] in ("case", "mark"):
+        if words.kind[branch] in ("case", "mark") or _is_when(words, word, at):
             last = at
         elif last is not None or not _may_narrow(words, branch):
             break
@@ -117,11 +117,17 @@ def _holds(words: Words, node: int, some: Sequence[int]) -> bool:
     return any(start <= word < end for word in some)
 
 
+def _is_when(words: Words, head: int, word: int) -> bool:
+    """Whether the word is an adverb that serves as the conjunction of a modifying clause."""
+    is_adverb = words.governor[word] == head and words.is_a(word, "conjunction")
+    return is_adverb and words.relation[head] == "advcl"
+
+
 def _may_narrow(words: Words, word: int) -> bool:
     is_adverb = words.kind[word] == "advmod" and not words.is_a(word, "question-word")
     return is_adverb or words.relation[word].endswith(":unmarked")
 
 
 def _is_of_noun(words: Words, word: int) -> bool:
-    is_clause = word in words.verbs or words.children_of(word, "cop", "nsubj")
+    is_clause = words.is_clause(word) or words.children_of(word, "nsubj")
     return words.kind[word] in _OF_A_NOUN and not (words.kind[word] == "conj" and is_clause)

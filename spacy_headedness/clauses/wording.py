@@ -55,8 +55,10 @@ def clause_triples(words: Words, clause: FoundClause) -> list[FoundTriple]:
         shown = [x.extent for x in (doer, target, core) if x]
         denials = [x for x in clause.denials if x not in shown]
         predicate = sorted({*verb, *chain(*denials)})
-        predicate += core.extent if core and core is not target else ()
-        predicate += target.marker or () if target.role != SUBJECT else ()
+        if core and core is not target:
+            predicate += core.extent
+        if target.marker and target.role != SUBJECT:
+            predicate += target.marker
         triples.append(FoundTriple(doer and doer.span, words.text(predicate), target.span))
 
     if clause.passive:
@@ -93,9 +95,9 @@ def _is_further_object(words: Words, argument: FoundArgument) -> bool:
 
 def _placed_pieces(words: Words, clause: FoundClause) -> Iterator[tuple[float, range]]:
     """The runs of words that the text is made of, each with a number to sort it by."""
-    own = set(clause.predicate).union(
-        clause.marker or () if clause.marker in clause.denials else ()
-    )
+    own = set(clause.predicate)
+    if clause.marker and clause.marker in clause.denials:
+        own.update(clause.marker)
     for word, relation in clause.dependents:
         if relation == "expl" or (relation == "mark" and words.is_a(word, "infinitive")):
             own.add(word)

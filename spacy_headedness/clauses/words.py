@@ -90,15 +90,18 @@ class Words:
 
     def next_is_a(self, word: int, kind: str) -> bool:
         """The same for the next word, if the sentence has one."""
-        return self.sentence[word + 1 : word + 2] == [self.sentence[word]] and self.is_a(
-            word + 1, kind
-        )
+        has_next = self.sentence[word + 1 : word + 2] == [self.sentence[word]]
+        return has_next and self.is_a(word + 1, kind)
 
     def node_is_a(self, node: int, kind: str) -> bool:
         return self._bare.node_labels[node] in facts(kind)
 
     def is_modal(self, word: int) -> bool:
         return word in self.verbs and self.is_a(word, "modal")
+
+    def is_clause(self, word: int) -> bool:
+        """Whether the word is a verb, or has a copula."""
+        return word in self.verbs or bool(self.children_of(word, "cop"))
 
     def children_of(self, word: int, *kinds: str) -> list[int]:
         return [child for child in self.children[word] if self.kind[child] in kinds]

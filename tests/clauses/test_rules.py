@@ -151,6 +151,30 @@ ARGUMENTS = {
         said("won", "(NP (IN about|case|ten) (CD ten|obj|won))"),
         "won: subject Ann; object about ten",
     ),
+    "a phrase with of that the tree parts from its noun": (
+        said("sent", "(NP (NNS copies|obj|sent)) (PP (IN of|case|it) (NP (PRP it|obl|sent)))"),
+        "sent: subject Ann; object copies of it",
+    ),
+    "and one that belongs to the verb": (
+        said("warned", "(NP (NNP Bo|obj|warned)) (PP (IN of|case|it) (NP (PRP it|obl|warned)))"),
+        "warned: subject Ann; object Bo; modifier (of) it",
+    ),
+    "the tree says where an object ends": (
+        said("did", "(NP (NP (NN work|obj|did)) (PP (IN on|case|it) (NP (PRP it|obl|did))))"),
+        "did: subject Ann; object work on it",
+    ),
+    "but not where a time is part of it": (
+        said("did", "(NP (NN work|obj|did) (NN today|obl:unmarked|did))"),
+        "did: subject Ann; object work; modifier today",
+    ),
+    "when is a conjunction": (
+        said(
+            "left",
+            "(SBAR (WHADVP (WRB when|advmod|won)) (S (PRP we|nsubj|won) (VBD won|advcl|left)))",
+        ),
+        "left: subject Ann; modifier (when) we won",
+        "won: subject we; modifier when",
+    ),
     "no verb": ("(NP (DT the|det|end) (NN end))",),
 }
 
