@@ -15,12 +15,13 @@ VOCAB = Vocab()
 
 
 def doc_of(bare, arcs):
-    """Each phrase is headed by its last child that holds the word nearest to the root."""
+    """Each phrase is headed by the child with the word nearest to the root, a VP if two tie."""
     shape, depths = bare.shape, arc_depths(arcs.governor)
     tops = [
         depths[shape.token_start[x] : shape.token_end[x]].min() for x in shape.branching.children
     ]
-    headed = bare.with_heads(shape.pick_heads(shape.branching.position / 100 - np.array(tops)))
+    is_verb_phrase = bare.node_labels[shape.branching.children] == "VP"
+    headed = bare.with_heads(shape.pick_heads(is_verb_phrase / 2 - np.array(tops)))
     words = bare.token_words.tolist()
     doc = Doc(VOCAB, words, guess_spaces(words))
     store(doc, with_trees([Parse(0, len(doc))], headed, (headed, arcs)))
