@@ -7,7 +7,7 @@ import typer
 
 from spacy_headedness.cli import run_command
 
-_TEACHER_STEPS, _STUDENT_STEPS = 1500, 6000
+_TEACHER_STEPS, _STUDENT_STEPS = 1500, 18000
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 
@@ -98,8 +98,10 @@ def bundle(work: Path, output: Path, corpora: Folder, verify: int = 1, steps: St
 
     workspace = Workspace(work.parent, steps)
     model = workspace.bundle_folder(output) / "en_mini"
-    export_to_folder(str(work / "student"), model, int8=True)
-    workspace.report("en_mini", {"en_mini": write_card(model, OpenCorpora(corpora, bool(verify)))})
+    found = OpenCorpora(corpora, bool(verify))
+    sample = found.gold("gum", "train").bare.words_by_tree()
+    export_to_folder(str(work / "student"), model, int8=True, sample=sample)
+    workspace.report("en_mini", {"en_mini": write_card(model, found)})
 
 
 if __name__ == "__main__":

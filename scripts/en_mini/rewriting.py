@@ -12,6 +12,7 @@ from dataclasses import replace
 
 from .nodes import Node, leaf, to_node, to_sentence
 from .sentences import Sentence
+from .terse_text import TerseWriter
 
 _MARKS = {".", ":", "NFP", ",", "``", "''", "-LRB-", "-RRB-"}
 _FINITE = {"VBD", "VBZ", "VBP", "MD"}
@@ -27,6 +28,7 @@ class Rewriter:
     def __init__(self, parsed: Sequence[Sentence]):
         """parsed: In the order of their documents."""
         self._rng = random.Random(0)
+        self._terse = TerseWriter(self._rng)
         self._trees = [to_node(sentence) for sentence in parsed]
         self._priced = [x for x, y in zip(self._trees, parsed, strict=True) if "$" in y.tags]
         self._bases = Counter(
@@ -47,6 +49,8 @@ class Rewriter:
             self.question: 16,
             self.headline: 20,
             self.fragment: 28,
+            self.note: 22,
+            self.listed: 14,
         }
         while True:
             [kind] = self._rng.choices(list(kinds), list(kinds.values()))
@@ -166,6 +170,32 @@ class Rewriter:
         if found is None or len(found.leaves()) < 2:
             return None
         return self._as_heading(found.without(lambda x: x.word in _ARTICLES and self._chance(0.7)))
+
+    def note(self) -> Sentence | None:
+        """An order, a clause without its subject, or a whole clause, all without articles."""
+        if (clause := self._find(_is_clause)) is None:
+            return None
+        subject, predicate = clause.children
+        parts, draw = [subject, predicate], self._rng.random()
+        if draw < 0.55:
+            while predicate.labels[1:] == ["VP"] and predicate.children[0].word not in _BE:
+                predicate = predicate.children[1]
+            verb, *rest = predicate.children
+            if (base := self._base(verb)) in (None, "be", "have") or "NP" not in predicate.labels:
+                return None
+            parts = [Node("VP", [leaf("VB", base), *rest])]
+        elif draw < 0.7:
+            parts = [predicate]
+        tree = Node("S", parts + [leaf(".", ".")] * self._chance(0.6))
+        terse = tree.without(lambda node: node.word in _ARTICLES or node.label == "PRP$")
+        return None if len(terse.leaves()) == len(tree.leaves()) else self._as_note(terse)
+
+    def listed(self) -> Sentence:
+        """A line of a recipe, a ticket or a list of tasks."""
+        return self._as_note(self._terse.tree())
+
+    def _as_note(self, tree: Node) -> Sentence:
+        return _capitalized(tree) if self._chance(0.8) else to_sentence([tree])
 
     def _chance(self, probability: float) -> bool:
         return self._rng.random() < probability

@@ -1,5 +1,6 @@
 """The mended and the rewritten trees that en_mini learns from."""
 
+import random
 from itertools import islice
 
 import pytest
@@ -8,6 +9,7 @@ from scripts.en_mini.mending import mend
 from scripts.en_mini.nodes import to_node, to_sentence
 from scripts.en_mini.rewriting import Rewriter
 from scripts.en_mini.sentences import Sentence, to_forest
+from scripts.en_mini.terse_text import TerseWriter
 from spacy_headedness.trees.brackets import read_brackets, write_brackets
 
 RAN = "(S (VP (VBD ran)))"
@@ -79,6 +81,8 @@ def rewritten():
     "tree",
     [
         "(S (NP (NNS Farmers)) (VP (VBP Plan) (NP (NN Sale))))",
+        "(S (VP (VB Plan) (NP (NN sale))) (. .))",
+        "(S (NP (NNS Farmers)) (VP (VBP plan) (NP (NN sale))))",
         "(SBARQ (WHNP (WP What)) (SQ (VBP do) (NP (DT the) (NNS farmers)) (VP (VB plan))) (. ?))",
         "(S (PP (IN After) (NP (NN rain))) (NP (NNS farmers))"
         " (VP (VBP plan) (NP (DT a) (NN sale))) (. .))",
@@ -95,3 +99,9 @@ def test_a_large_sum_of_money_is_a_qp():
     rewriter = Rewriter([priced])
     shapes = {(len(x.words), x.phrases[0][2]) for x in (rewriter.priced() for _ in range(30))}
     assert shapes == {(2, "NP"), (3, "NP::QP")}
+
+
+def test_terse_orders_open_with_a_verb_and_headings_with_a_noun():
+    writer = TerseWriter(random.Random(0))
+    trees = [writer.tree() for _ in range(200)]
+    assert {(tree.label, tree.leaves()[0].label) for tree in trees} == {("S", "VB"), ("NP", "NN")}
