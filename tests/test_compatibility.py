@@ -64,7 +64,7 @@ VERBS = {
     "compare": f"{FINDING} deps against against-map json",
     "score-brackets": "output encoding against punctuation json",
     "train-parser": "output encoding config encoder max-epochs seed",
-    "export-parser": "output int8",
+    "export-parser": "output int8 sample",
 }
 
 

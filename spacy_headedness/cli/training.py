@@ -90,10 +90,22 @@ def export_parser(
     int8: Annotated[
         bool, typer.Option("--int8", help="Round the weights: smaller and faster, a little worse.")
     ] = False,
+    sample: Annotated[
+        Path | None,
+        typer.Option(
+            help="Trees of typical sentences, from which --int8 fixes its scales: faster."
+        ),
+    ] = None,
 ) -> None:
     """Write a benepar model as a folder that runs without torch."""
+    from ..errors import HeadednessError
+    from ..formats.reading import read_forest
     from ..parsing.export import export_to_folder
+    from ..trees.bare import make_bare
     from .messages import say
 
-    export_to_folder(model, output, int8=int8)
+    if sample and not int8:
+        raise HeadednessError("--sample only serves --int8. Give both, or neither.")
+    sentences = make_bare(read_forest([sample])).words_by_tree() if sample else []
+    export_to_folder(model, output, int8=int8, sample=sentences)
     say(f"Wrote {output}: {sum(x.stat().st_size for x in output.iterdir()) / 1e6:.1f} MB")

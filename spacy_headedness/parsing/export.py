@@ -3,6 +3,7 @@
 import io
 import json
 import warnings
+from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -12,6 +13,7 @@ import numpy as np
 
 from ..errors import HeadednessError, needs_extra
 from ..files.output import staged
+from ..trees.spacing import guess_spaces
 from .chart_parser import Parser
 from .folders import GRAPH_FILE, RECORD_FILE
 from .network import FencepostNetwork
@@ -25,7 +27,7 @@ from .onnx_parser import (
     OnnxParser,
 )
 from .parser_loading import load_parser
-from .quantization import quantize
+from .quantization import FixedScale, fix_scales, inputs_of_products, quantize
 from .subwords import EncodedBatch
 from .torch_parser import TorchParser
 
@@ -33,12 +35,17 @@ with needs_extra("benepar"):
     import onnx
     import torch
 
+Sentences = Sequence[Sequence[str]]
+
+_LEAST_SAMPLED, _MOST_SAMPLED = 50, 1000
 # Sentences of unequal length, so that the trace takes the path with padding.
 _TRACED = ["A b c d e .", "A b ."]
 _CHECKED = ["One more test , of 1 , 2 , or 3 sentences in all .", "It ends .", "Yes"]
 
 
-def export_to_folder(model: str, output: Path, *, int8: bool = False) -> None:
+def export_to_folder(
+    model: str, output: Path, *, int8: bool = False, sample: Sentences = ()
+) -> None:
     """An earlier export in that place is replaced, and nothing else is."""
     ours = {*FILES, RECORD_FILE}
     if str(output) == "-" or (
@@ -50,12 +57,13 @@ def export_to_folder(model: str, output: Path, *, int8: bool = False) -> None:
         raise HeadednessError(
             "is exported already. Give the benepar model that it came from.", model
         )
-    exported = export_parser(parser, int8=int8)
+    exported = export_parser(parser, int8=int8, sample=sample)
     with staged(output) as folder:
         exported.save(folder)
 
 
-def export_parser(parser: TorchParser, *, int8: bool = False) -> OnnxParser:
+def export_parser(parser: TorchParser, *, int8: bool = False, sample: Sentences = ()) -> OnnxParser:
+    """sample: Sentences from which to fix the scales of `int8`."""
     scorer = io.BytesIO()
     np.savez(scorer, **vars(parser.scorer))
     settings = {"layout": asdict(parser.subwords.layout), "labels": asdict(parser.labels)}
@@ -67,7 +75,24 @@ def export_parser(parser: TorchParser, *, int8: bool = False) -> OnnxParser:
     graph = _trace(parser)
     exported = OnnxParser(files | _graph_files(graph))
     _check(parser, exported)
-    return OnnxParser(files | _graph_files(quantize(graph))) if int8 else exported
+    if not int8:
+        return exported
+    scales = _scales_from(sample, graph, files) if sample else None
+    return OnnxParser(files | _graph_files(quantize(graph, scales)))
+
+
+def _scales_from(sample: Sentences, graph: Any, files: dict[str, bytes]) -> dict[str, FixedScale]:
+    """Run the sentences one by one, so that no padding counts, and watch the products' inputs."""
+    names, outputs = inputs_of_products(graph.graph), graph.graph.output
+    outputs.extend(onnx.ValueInfoProto(name=name) for name in names)
+    watched = OnnxParser(files | _graph_files(graph))
+    del outputs[-len(names) :]
+    spread = sample[:: len(sample) // _MOST_SAMPLED + 1]
+    encoded = (watched.subwords.encode(words, guess_spaces(words)) for words in spread)
+    batches = [watched.subwords.pad([sentence]) for sentence in encoded if sentence]
+    if len(batches) < _LEAST_SAMPLED:
+        raise HeadednessError(f"The sample is too small. Give {_LEAST_SAMPLED} sentences or more.")
+    return fix_scales(names, (watched.session.run(names, x._asdict()) for x in batches))
 
 
 def _sample(parser: Parser, texts: list[str]) -> EncodedBatch:

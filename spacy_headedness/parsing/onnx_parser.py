@@ -61,7 +61,7 @@ class OnnxParser(Parser):
             for x in places.values()
         ]
         options.add_external_initializers(list(places), self._weights)
-        self._session = onnxruntime.InferenceSession(
+        self.session = onnxruntime.InferenceSession(
             files[GRAPH_FILE], options, providers=["CPUExecutionProvider"]
         )
 
@@ -81,7 +81,7 @@ class OnnxParser(Parser):
         write_record(folder, EXPORTED_FORMAT, self.files)
 
     def run_network(self, batch: EncodedBatch) -> tuple[Floats, Ints]:
-        fenceposts, tags = self._session.run(None, batch._asdict())
+        fenceposts, tags = self.session.run(None, batch._asdict())
         return fenceposts, tags
 
     def map_batches(

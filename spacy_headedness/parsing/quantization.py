@@ -2,10 +2,13 @@
 
 ONNX Runtime's `quantize_dynamic` scales the inputs of a whole batch by one number. A few
 large values then cost all others their precision, and a sentence's tree depends on the
-sentences beside it. Here each subword's vector has a scale of its own.
+sentences beside it. Here a product's inputs have a scale that was fixed from a sample, which is
+the fastest way, or else each subword's vector has a scale of its own.
 """
 
-from typing import Any
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -20,21 +23,61 @@ _LEAST_SIZE = 4096
 _MOST_INPUT = 127
 # With seven bits, the 16-bit sums of x86 processors without VNNI cannot overflow.
 _MOST_WEIGHT = 63
+# The share of the sample's vectors that may have a value beyond each end of a fixed scale.
+_CLIPPED_SHARE = 0.01
+# A fixed scale must have this many steps to the size of a typical value. Outliers leave fewer.
+_LEAST_STEPS = 1.5
 
 
-def quantize(model: Any) -> Any:
+class FixedScale(NamedTuple):
+    step: float
+    zero: int
+
+
+def inputs_of_products(graph: Any) -> list[str]:
+    """The names of the values that are multiplied with a large matrix."""
+    matrices = _large_matrices(graph)
+    return sorted(
+        {x.input[0] for x in graph.node if x.op_type == "MatMul" and x.input[1] in matrices}
+    )
+
+
+def fix_scales(names: Sequence[str], runs: Iterable[Sequence[Floats]]) -> dict[str, FixedScale]:
+    """Find one scale for each of these inputs that it suits, from its values in some runs."""
+    summaries = (
+        [np.stack([x.min(-1), x.max(-1), x.std(-1)]).reshape(3, -1) for x in run] for run in runs
+    )
+    scales = {}
+    for name, parts in zip(names, zip(*summaries, strict=True), strict=True):
+        lows, highs, sizes = np.concatenate(parts, axis=1)
+        low = min(np.quantile(lows, _CLIPPED_SHARE), 0)
+        step = (max(np.quantile(highs, 1 - _CLIPPED_SHARE), 0) - low) / 255
+        print(
+            name[-60:],
+            round(float(np.median(sizes) / step), 1),
+            round(float(max(highs.max(), -lows.min()) / step / 255), 1),
+        )
+        if 0 < step * _LEAST_STEPS <= np.median(sizes):
+            scales[name] = FixedScale(float(step), round(-low / step))
+    return scales
+
+
+def quantize(model: Any, scales: Mapping[str, FixedScale] | None = None) -> Any:
     """Change the model in place, and return it."""
-    graph = model.graph
-    matrices = {
-        x.name: x for x in graph.initializer if len(x.dims) == 2 and np.prod(x.dims) >= _LEAST_SIZE
-    }
-    rewriter = _Rewriter()
+    graph, scales = model.graph, scales or {}
+    matrices, additions = _large_matrices(graph), _additions_of_biases(graph)
+    rewriter, merged = _Rewriter(), set()
     for node in graph.node:
         if node.op_type == "MatMul" and node.input[1] in matrices:
-            rewriter.multiply(node, matrices[node.input[1]])
+            matrix, addition = matrices[node.input[1]], additions.get(node.output[0])
+            if node.input[0] in scales:
+                rewriter.multiply_at(scales[node.input[0]], node, matrix, addition)
+                merged.update(addition.output if addition else ())
+            else:
+                rewriter.multiply(node, matrix)
         elif node.op_type == "Gather" and node.input[0] in matrices:
             rewriter.look_up(node, matrices[node.input[0]])
-        else:
+        elif node.output[0] not in merged:
             rewriter.nodes.append(node)
     used = {name for node in rewriter.nodes for name in node.input}
     kept = [x for x in graph.initializer if x.name in used]
@@ -51,6 +94,20 @@ def quantize(model: Any) -> Any:
     return model
 
 
+def _large_matrices(graph: Any) -> dict[str, Any]:
+    return {
+        x.name: x for x in graph.initializer if len(x.dims) == 2 and np.prod(x.dims) >= _LEAST_SIZE
+    }
+
+
+def _additions_of_biases(graph: Any) -> dict[str, Any]:
+    """For each value whose only use is to have a bias added, the node that adds it."""
+    biases = {x.name for x in graph.initializer if len(x.dims) == 1}
+    uses = Counter(name for node in graph.node for name in node.input)
+    additions = (x for x in graph.node if x.op_type == "Add" and x.input[0] in biases)
+    return {x.input[1]: x for x in additions if uses[x.input[1]] == 1}
+
+
 class _Rewriter:
     def __init__(self) -> None:
         self.nodes: list[Any] = []
@@ -64,6 +121,21 @@ class _Rewriter:
         operands = (inputs, weights, one, weight_scales, self._zero_point())
         product = self._add("MatMulIntegerToFloat", *operands, domain=_RUNTIME_OPERATORS)
         self.nodes.append(helper.make_node("Mul", [product, input_scales], node.output))
+
+    def multiply_at(self, scale: FixedScale, node: Any, matrix: Any, addition: Any) -> None:
+        """The product also does the work of the node that adds its bias, if there is one."""
+        name = node.input[0]
+        weights, weight_scales = self._store(matrix, axis=0, most=_MOST_WEIGHT)
+        step = self._constant(f"{name}.step", np.float32(scale.step))
+        zero = self._constant(f"{name}.zero", np.uint8(scale.zero))
+        if name not in self._rounded:
+            self._rounded[name] = self._add("QuantizeLinear", name, step, zero), step
+        operands = [self._rounded[name][0], weights, step, weight_scales, zero]
+        operands += ["", addition.input[0]] if addition else []
+        output = (addition or node).output
+        self.nodes.append(
+            helper.make_node("MatMulIntegerToFloat", operands, output, domain=_RUNTIME_OPERATORS)
+        )
 
     def look_up(self, node: Any, table: Any) -> None:
         rows, scales = (

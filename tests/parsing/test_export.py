@@ -22,6 +22,7 @@ benepar = pytest.importorskip("benepar")
 torch = pytest.importorskip("torch")
 
 from spacy_headedness.parsing.export import export_parser  # noqa: E402
+from spacy_headedness.parsing.quantization import fix_scales  # noqa: E402
 from spacy_headedness.parsing.torch_parser import save_for_benepar  # noqa: E402
 
 from ..checkpoints import save_encoder, train_checkpoint  # noqa: E402
@@ -63,14 +64,28 @@ def test_benepars_own_trees_before_and_after_export(model, cli, tmp_path):
     assert trees(load_parser(str(tmp_path / "exported"))) == wanted
 
 
-def test_int8_is_close_and_does_not_depend_on_the_batch(model):
+@pytest.mark.parametrize("sample", [[], SENTENCES * 7], ids=["by row", "fixed"])
+def test_int8_is_close_and_does_not_depend_on_the_batch(model, sample):
     original = load_parser(model)
-    rounded = export_parser(original, int8=True)
+    rounded = export_parser(original, int8=True, sample=sample)
+    assert (b"ReduceMax" in rounded.files["network.onnx"]) == (not sample)
     encoded = [rounded.subwords.encode(words, guess_spaces(words)) for words in SENTENCES]
     batch = rounded.subwords.pad(encoded)
     exact, close = (parser.run_network(batch)[0][-1] for parser in (original, rounded))
     assert np.abs(exact - close).mean() < 0.05 * np.abs(exact).mean()
     assert trees(rounded) == [trees(rounded, [words])[0] for words in SENTENCES]
+
+
+def test_an_input_with_outliers_keeps_a_scale_for_each_row():
+    plain = np.random.default_rng(0).normal(size=(200, 64))
+    spiked = plain * np.where(np.arange(200) % 10, 1, 1000)[:, None]
+    assert list(fix_scales(["plain", "spiked"], [[plain, spiked]])) == ["plain"]
+
+
+def test_a_sample_must_be_large_and_go_with_int8(parser_model, cli, save, tmp_path):
+    command = ["export-parser", parser_model, "-o", tmp_path / "out", "--sample", save(ENGLISH[0])]
+    assert "Give both" in cli(*command, fails=True).err
+    assert "50 sentences" in cli(*command, "--int8", fails=True).err
 
 
 def test_a_trained_parser_keeps_its_trees_in_a_smaller_folder(parser_model, cli, tmp_path):
