@@ -39,7 +39,7 @@ def needless_marks(
             needless.update(row[1:] if is_last else [])
         elif end < len(words) and _heads_subject(chart, end - 1):
             needless.update(row[:-1])
-        elif is_last or row[1:] or _hangs_loose(row[0], chart.tags[first - 1] if first else None):
+        elif is_last or row[1:] or _hangs_loose(row[0], chart.tags[:first], chart.tags[end]):
             needless.update(row)
     return needless
 
@@ -53,11 +53,11 @@ def _is_awaited(previous_word: str, tags: Sequence[str]) -> bool:
     return opening in _tags("opens-noun-phrase") or tags[-1] in calls
 
 
-def _hangs_loose(mark: StrayMark, previous_tag: str | None) -> bool:
-    """A hashtag that words follow is read as one of them. A handle needs a place of its own."""
-    if previous_tag is None:
-        return bool(mark.stand_in) or mark.tag in _tags("number")
-    return bool(mark.stand_in) and previous_tag in _tags("noun")
+def _hangs_loose(mark: StrayMark, tags_before: Sequence[str], next_tag: str) -> bool:
+    """Judge a single mark that words follow. A time may modify a noun, and a hashtag anything."""
+    if mark.tag in _tags("number"):
+        return next_tag not in _tags("noun") | _tags("finite")
+    return bool(mark.stand_in) and (not tags_before or tags_before[-1] in _tags("noun"))
 
 
 def _heads_subject(chart: Chart, word: int) -> bool:

@@ -46,6 +46,12 @@ def test_a_sign_heads_a_chunk_if_it_has_a_number(en_ud, words, heads, deps, expe
     assert chunks(doc) == expected
 
 
+def test_a_chunk_reaches_over_markup_and_closes_its_brackets(en_ud):
+    words, deps = "( the ` f ( x ) )", "punct det punct compound punct ROOT punct punct"
+    doc = Doc(en_ud.vocab, words.split(), pos=["NOUN"] * 8, heads=[5] * 8, deps=deps.split())
+    assert chunks(doc) == ["the ` f ( x )"]
+
+
 @pytest.mark.parametrize(
     ("tree", "expected"),
     [

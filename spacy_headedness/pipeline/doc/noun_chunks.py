@@ -24,6 +24,7 @@ _Iterator = Callable[[Doc | Span], _Chunks]
 _OWN_OBJECTS = {"en": "pobj", "de": "oa"}
 """A relation that marks what spaCy's function expects. In other languages, it expects UD."""
 _PERCOLATED_MARK = "#"
+_OPENING = {")": "(", "]": "[", "}": "{"}
 _NUMBER = "nummod"
 
 
@@ -103,11 +104,23 @@ def _extent(rules: Rules, noun: Token) -> tuple[int, int]:
     for child in reversed(list(noun.lefts)):
         if child.dep_ in rules.chunk_left:
             start = child.left_edge.i
-        elif not (child.is_punct or child.is_space):
+        elif not _is_no_word(child):
             break
     for child in noun.rights:
         if child.dep_ in rules.chunk_right or (child.dep_ == _NUMBER and _is_amount(noun)):
             last = child.i
-        elif not (child.is_punct or child.is_space):
+        elif not _is_no_word(child):
             break
+    # A bracket that opened inside the chunk closes inside it, as in "f(x)".
+    doc = noun.doc
+    while last + 1 < len(doc) and (opening := _OPENING.get(doc[last + 1].text)):
+        text = doc[start : last + 1].text
+        if text.count(opening) <= text.count(doc[last + 1].text):
+            break
+        last += 1
     return start, last + 1
+
+
+def _is_no_word(token: Token) -> bool:
+    """spaCy does not count markup such as a backtick as punctuation."""
+    return token.is_punct or token.is_space or token.dep_ == "punct"
