@@ -49,7 +49,9 @@ def test_shell_examples(page, checkout):
             ["bash", "-o", "pipefail", "-c", command], capture_output=True, text=True
         )
         assert run.returncode == 0, f"{command}\n{run.stderr}"
-        assert (run.stderr + run.stdout).startswith(shown), command
+        # The last digits of a model's figure change whenever it is trained.
+        expected = re.escape(shown).replace("0\\.9…", r"0\.9\d*")
+        assert re.match(expected, run.stderr + run.stdout), command
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda x: x.name)

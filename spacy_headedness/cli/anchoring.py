@@ -24,7 +24,7 @@ from ..text.sentences import Sentence, split_tokens
 from ..text.text_parser import TextParser
 from ..text.tokenizing import tokenize
 from ..trees.anchors import anchor_traits, pick_anchor_among, pick_anchors
-from ..trees.arrays import coverage
+from ..trees.arrays import Ints, coverage
 from . import options as o
 from .finder_choice import FinderChoice
 from .streaming import Written, chunks_of, write_in_order
@@ -193,6 +193,11 @@ def _respace(sentence: Sentence) -> Sentence:
     return Sentence.from_words(sentence.words)._replace(may_be_cut=sentence.may_be_cut)
 
 
+def _words_in(task: _Task, runs: list[range]) -> Ints:
+    """The words of a span's parts, counted in their batch."""
+    return task.first_leaf + np.unique(np.concatenate([np.arange(x.start, x.stop) for x in runs]))
+
+
 def _set_heads(tasks: list[_Task], analysis: Analysis) -> Mismatches:
     """Set the head of every span that holds a word."""
     found = []
@@ -206,7 +211,8 @@ def _set_heads(tasks: list[_Task], analysis: Analysis) -> Mismatches:
     anchors = pick_anchors(traits, starts, ends).tolist()
     for (task, span, parts, runs), leaf in zip(found, anchors, strict=True):
         if len(runs) > 1:
-            words = np.unique(np.concatenate([np.arange(run.start, run.stop) for run in runs]))
-            leaf = pick_anchor_among(traits, task.first_leaf + words)
-        span["head"] = task.passage.head_within(parts, task.leaves[leaf - task.first_leaf])
+            leaf = pick_anchor_among(traits, _words_in(task, runs))
+        span["head"] = head = task.passage.head_within(parts, task.leaves[leaf - task.first_leaf])
+        if head and analysis.calibration:
+            head["confidence"] = analysis.confidences.of_anchor(_words_in(task, runs), leaf)
     return analysis.mismatches()

@@ -56,6 +56,12 @@ class Chart(NamedTuple):
             tags += chart.tags
         return cls(phrases, tags, strays, np.concatenate(likely))
 
+    def stretched(self, word: int, end: int) -> "Chart":
+        """Let each span that holds this word reach at least to `end`."""
+        phrases = [(a, max(b, end) if a <= word < b else b, x) for a, b, x in self.phrases]
+        likely = [(a, max(b, end) if a <= word < b else b, x) for a, b, x in self.likely.tolist()]
+        return self._replace(phrases=phrases, likely=np.reshape(likely, (-1, 3)))
+
     def onto(self, places: Mapping[int, int], tags: list[str]) -> "Chart":
         """Move the chart onto other leaves, and drop the phrases that are left without a word.
 

@@ -215,7 +215,8 @@ def _widened(chart: Chart, first: int, others: list[int]) -> Chart:
     end, tags = others[-1] + 1, list(chart.tags)
     for token in others:
         tags[token] = tags[first]
-    phrases = [(a, max(b, end) if a <= first < b else b, x) for a, b, x in chart.phrases]
+    chart = chart.stretched(first, end)
+    phrases = chart.phrases
     *_, lowest = [(0, 0, ""), *(x for x in phrases if x[0] <= first < x[1])]
     if lowest != (first, end, _NOUN_PHRASE):
         label = _PART_OF_NOUN_PHRASE if lowest[2] == _NOUN_PHRASE else _NOUN_PHRASE

@@ -65,6 +65,12 @@ def test_a_span_keeps_its_belief_when_marks_are_put_back():
     assert look_up(forest, (2, 5), (8, 12), (5, 13), (1, 3), (4, 6)) == [0.2, 0.4, 1, 0, 0]
 
 
+def test_a_span_keeps_its_belief_when_its_last_word_becomes_several():
+    longer = chart(0.4).onto({word: word for word in range(5)}, ["NN"] * 7).stretched(4, 7)
+    forest = forest_of([longer], [[*WORDS, "a", "b"]], AS_GIVEN)
+    assert look_up(forest, (2, 7), (4, 7), (2, 5)) == [0.4, 1, 0]
+
+
 def test_a_table_is_not_used_for_a_part_of_its_tree():
     forest = forest_of([chart(0.4)], [WORDS], AS_GIVEN)
     assert np.isnan(node_confidences(forest.subtrees(np.array([1])))).all()
@@ -169,6 +175,15 @@ def test_parse_writes_what_the_doc_says(mini, cli, save):
     assert [x["confidence"] for x in row["tokens"]] == [x._.arc_confidence for x in doc]
     phrases = [span._.phrase_confidence for span in doc._.constituent_spans]
     assert [x["confidence"] for x in row["phrases"]] == phrases
+
+
+def test_anchor_writes_what_the_doc_says(mini, anchor):
+    row = {"text": "The old owl left.", "spans": [{"start": 0, "end": 11}]}
+    doc, [parsed] = mini(row["text"]), anchor(json.dumps(row))
+    assert parsed["spans"][0]["head"]["confidence"] == doc[:3]._.head_confidence
+    assert anchor(json.dumps(parsed)) == [parsed]
+    [given] = anchor(json.dumps(row | {"trees": trees_of(doc)}))
+    assert given["spans"][0]["head"]["confidence"] is None
 
 
 @pytest.mark.parametrize(

@@ -24,7 +24,7 @@ DOCUMENTED_RUNS = """
     all treebank prepare train transfer mctb mctb-bert mctb-parsing mctb-transfer bert-mctb
     heads-mctb zh-sd domains ptb ctb ptb-bert ctb-bert transfer-licensed parsing-licensed bert
     parsing probe arcs arcs-bert models genres en-mini en-ud en-words raw-text score-anchors
-    score-sentences spancat french
+    calibrate score-sentences spancat french
 """
 DOCUMENTED_VARIABLES = """
     treebank corpora verify steps work seeds gpu bert bundle mctb_deps encoder_layers parser_mctb

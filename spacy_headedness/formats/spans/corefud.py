@@ -198,7 +198,7 @@ def _span_fields(mention: Mention, nodes: list[Row]) -> Fields:
 
 
 def _empty_head(node: Row) -> Fields:
-    place = dict.fromkeys(["token", "start", "end"])
+    place = dict.fromkeys(["token", "start", "end", "confidence"])
     return {"text": node.cells[FORM], **place, "node": node.cells[ID]}
 
 

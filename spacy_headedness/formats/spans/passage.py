@@ -88,7 +88,9 @@ class Passage:
         self.spans = spans
         for span in (span for span in spans if isinstance(span, dict)):
             given = span.get("head")
-            is_ours = isinstance(given, dict) and given.keys() - {"node"} == _HEAD_FIELDS
+            is_ours = (
+                isinstance(given, dict) and given.keys() - {"node", "confidence"} == _HEAD_FIELDS
+            )
             if given is not None and not is_ours:
                 keep_as_given(span, "head")
             span["head"] = None
@@ -171,7 +173,7 @@ class Passage:
         if part:
             start, end = max(start, part[0]), min(end, part[1])
         place = {"start": self._as_given(start), "end": self._as_given(end)}
-        return {"text": self.text[start:end], "token": token, **place}
+        return {"text": self.text[start:end], "token": token, **place, "confidence": None}
 
     def head_within(self, parts: list[Extent], leaf: Extent) -> Fields | None:
         """Describe the token of a span's anchor. Of several in its leaf, that is the last word."""

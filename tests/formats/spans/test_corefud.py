@@ -78,7 +78,7 @@ def test_mentions_are_listed_by_sentence(anchor):
         "token_ranges": [[0, 3], [5, 7]],
         "given_head": 1,
         "attributes": {"other": "note:a%2Db"},
-        "head": {"text": "owl", "token": 3, "start": 10, "end": 13},
+        "head": {"text": "owl", "token": 3, "start": 10, "end": 13, "confidence": None},
     }
     empty = [(span["head"]["token"], span["head"]["node"]) for span in second["spans"]]
     assert empty == [(None, "0.1"), (None, "3.1")]

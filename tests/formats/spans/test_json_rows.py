@@ -1,4 +1,5 @@
 import json
+from unittest.mock import ANY
 
 import pytest
 
@@ -22,7 +23,7 @@ from ...span_samples import TEXT, WORDS, characters, heads, lines, tokens
 def test_every_form_of_row_gives_the_same_heads(anchor, row):
     spans = [characters(TEXT, "on the mat"), tokens(3, 5), tokens(3, 5) | {"start": 12, "end": 22}]
     [found] = anchor(lines(row | {"spans": spans}))
-    head = {"text": "mat", "token": 5, "start": 19, "end": 22}
+    head = {"text": "mat", "token": 5, "start": 19, "end": 22, "confidence": ANY}
     assert found == row | {"spans": [span | {"head": head} for span in spans]}
 
 
@@ -115,7 +116,13 @@ def test_the_spans_of_other_tools_are_listed_and_stay_as_they_were(anchor, field
 )
 def test_characters_count_in_the_text_under_any_name(anchor, row):
     [found] = anchor(lines(row))
-    assert found["spans"][0]["head"] == {"text": "owls", "token": 1, "start": 4, "end": 8}
+    assert found["spans"][0]["head"] == {
+        "text": "owls",
+        "token": 1,
+        "start": 4,
+        "end": 8,
+        "confidence": ANY,
+    }
 
 
 def test_clusters_count_tokens_over_the_whole_document(anchor):
