@@ -21,7 +21,9 @@ from spacy_headedness.trees.forest import Forest
 from ..corpora import OpenCorpora
 from ..workspace import Workspace
 
-_FURTHER_LINES = ["gap obj obl", "share nmod acl obl advcl advmod"]
+_FURTHER_LINE = "share nmod acl obl advcl advmod"
+_WITHOUT_GAPS = "gap -*"
+"""GUM gives no role to the noun of "the book I read", so those arcs are left out there."""
 
 
 class _Word(NamedTuple):
@@ -46,7 +48,7 @@ def report_enhanced(workspace: Workspace, corpora: OpenCorpora, part: str, finde
     ewt = _read([corpora.path("ewt/en_ewt-ud-dev.conllu").read_text("utf-8")])
     sentences = [Sentence.from_words([x.form for x in _real(words)]) for words in ewt]
     tables = {
-        f"GUM {part}, from its trees": _rows(gum, read_forest(trees), finder),
+        f"GUM {part}, from its trees": _rows(gum, read_forest(trees), finder, _WITHOUT_GAPS),
         "EWT dev, from en_mini's trees": _rows(
             ewt, TextParser("en_mini", "en").parse(sentences), finder
         ),
@@ -54,16 +56,23 @@ def report_enhanced(workspace: Workspace, corpora: OpenCorpora, part: str, finde
     workspace.report("enhanced", tables)
 
 
-def _rows(gold: list[list[_Word]], trees: Forest, finder: str) -> list[dict[str, Any]]:
+def _rows(
+    gold: list[list[_Word]], trees: Forest, finder: str, lines: str = ""
+) -> list[dict[str, Any]]:
     analysis = Analysis(trees, load_finder(finder))
     bare, learned = analysis.bare, analysis.arcs
     assert learned is not None
     words = [word for sentence in gold for word in _real(sentence)]
     governors = np.array([int(word.head) for word in words])
     given = Arcs.from_sentences(bare, governors, string_array([word.deprel for word in words]))
-    given = replace(given, upos=string_array([word.upos for word in words]), enhancement="")
-    settings = {"gold": given, finder: learned}
-    settings |= {f"{finder}, with '{x}'": replace(learned, enhancement=x) for x in _FURTHER_LINES}
+    given = replace(given, upos=string_array([word.upos for word in words]), enhancement=lines)
+    settings = {
+        "gold": given,
+        finder: replace(learned, enhancement=lines),
+        f"{finder}, with '{_FURTHER_LINE}'": replace(
+            learned, enhancement=f"{lines}\n{_FURTHER_LINE}"
+        ),
+    }
     rows = []
     for name, arcs in settings.items():
         found = _read(write_conllu(bare, arcs, range(len(bare)), enhanced=enhance(bare, arcs)))

@@ -20,8 +20,7 @@ from ..confidence.phrases import LikelySpans
 from ..containers.tree import Tree, trees_of
 from ..containers.tree_sources import batch_trees, is_one_source, name_sources
 from ..errors import HeadednessError, worded
-from ..schemes.pieces import Pieces
-from ..schemes.scheme import Scheme
+from ..schemes.scheme import Pieces, Scheme
 from ..trees.annotated_forest import AnnotatedForest
 from ..trees.arcs import ROOT, ArcChoices, Arcs
 from ..trees.arrays import Floats, sums_before

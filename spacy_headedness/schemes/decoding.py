@@ -1,14 +1,16 @@
 """Choose the best relations that a scheme allows, and move the arcs that it does not."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
 
 from ..formats.upos import UNIVERSAL_TAGS, WordKind, universal_tag, word_kinds
 from ..trees.arcs import ROOT, ROOT_RELATION, UNKNOWN_RELATION, Arcs
-from ..trees.arrays import Bools, Floats, Ints, string_array, sums_before
+from ..trees.arrays import Bools, Floats, Ints, intern, ranges, string_array, sums_before
 from ..trees.forest import Forest
+from .editing import EditableArcs
 from .projectivity import make_projective
 from .rules import Rules
 
@@ -19,7 +21,10 @@ _UPOS_NAMES = string_array(UNIVERSAL_TAGS)
 
 
 class RuleTables:
-    """A scheme's rules as arrays, by the relations of one converter and those that rules need."""
+    """A scheme's rules as arrays with an entry for each relation in `names`.
+
+    Those are the relations that one converter knows, and then any more that the rules need.
+    """
 
     def __init__(self, rules: Rules, relations: Sequence[str]):
         projective = [name for name in rules.projective.patterns if name[0] not in "*-"]
@@ -34,7 +39,7 @@ class RuleTables:
         self.projective = rules.projective.among(names) & is_arc
         self.one = [group.among(names) & is_arc for group in rules.one]
         self.may_govern = np.ones((len(names), len(names)), bool)
-        """By the relation of the governor, and then by that of its dependent."""
+        """Whether a word with the row's relation may have a dependent with the column's."""
         for governors, dependents in rules.children:
             self.may_govern[governors.among(names) & is_arc] &= dependents.among(names)
         self.may_govern[self.projective] = False
@@ -50,6 +55,11 @@ class RuleTables:
         self._rules = rules
         self._is_listed = rules.relations.among(names) & is_arc
         self._row = lru_cache(maxsize=1 << 12)(self._make_row)
+
+    def column_of(self, relation: str) -> int:
+        """Where a relation stands in `names`, or else its main type, or else the last resort."""
+        choices = (relation, relation.partition(":")[0], UNKNOWN_RELATION)
+        return self.names.index(next(name for name in choices if name in self.names))
 
     def by_kind(self, kinds: Sequence[WordKind]) -> tuple[Ints, Bools]:
         """For each kind of word and each relation: its UPOS, and whether it may have it."""
@@ -88,8 +98,34 @@ def decode(tables: RuleTables, bare: Forest, governor: Ints, scores: Floats) -> 
     return Arcs(governor, string_array(tables.names)[pending.relation], _UPOS_NAMES[pending.upos()])
 
 
+def decode_edits(tables: RuleTables, edited: EditableArcs, before: Arcs) -> Arcs:
+    """Make the sentences valid again in which some arcs were changed.
+
+    Where two words now claim one role, the changed one keeps it and the other gets `dep`.
+    """
+    changed, sentences = sorted(edited.changed), edited.bare.shape.sentences
+    trees = np.unique(sentences.group[changed])
+    tokens = ranges(sentences.starts[trees], sentences.sizes[trees])
+    governor, relation = edited.governor, edited.relation
+    names, name = intern(relation[tokens].tolist())
+    columns = np.array(list(map(tables.column_of, names)))[name]
+    scores = np.full((len(tokens), len(tables.names)), UNSCORED, np.float32)
+    scores[:, tables.last_resort] = 0
+    scores[np.arange(len(tokens)), columns] = 1 + np.isin(tokens, changed)
+    local = np.where(governor[tokens] == ROOT, ROOT, tokens.searchsorted(governor[tokens]))
+    valid = decode(tables, edited.bare.select(trees), local, scores)
+    governor[tokens] = np.where(valid.governor == ROOT, ROOT, tokens[valid.governor])
+    is_kept = valid.relation == string_array(tables.names)[columns]
+    relation[tokens] = np.where(is_kept, relation[tokens], valid.relation)
+    assert before.upos is not None
+    assert valid.upos is not None
+    upos = before.upos.copy()
+    upos[tokens] = np.where(relation[tokens] == before.relation[tokens], upos[tokens], valid.upos)
+    return replace(before, governor=governor, relation=relation, upos=upos)
+
+
 class _PendingArcs:
-    """Arcs on their way to validity. They are trees at every step."""
+    """Arcs that are changed step by step until they obey a scheme. They are always trees."""
 
     def __init__(self, tables: RuleTables, bare: Forest, governor: Ints, scores: Floats):
         self.tables = tables
@@ -120,6 +156,7 @@ class _PendingArcs:
         self.governor[tokens] = tokens - 1
 
     def lift_off_function_words(self) -> None:
+        """Move each word up until it reaches a governor that may have such a dependent."""
         governor, relation = self.governor, self.relation
         tokens = np.flatnonzero(~self.is_root)
         while len(tokens):
@@ -138,7 +175,7 @@ class _PendingArcs:
         return np.flatnonzero(offends & (self.relation != tables.last_resort))
 
     def _broken_off(self) -> Ints:
-        """Parts of an expression that another word, not a mark, parts from its first."""
+        """The later words of fixed expressions that some other word has interrupted."""
         is_part = self.tables.unbroken[self.relation]
         parts = np.flatnonzero(is_part)
         others = sums_before(~is_part & ~self.tables.projective[self.relation])
@@ -146,7 +183,7 @@ class _PendingArcs:
         return broken
 
     def _rivals(self, group: Bools) -> Ints:
-        """All but the surest of the dependents in this group that share a governor."""
+        """Where a word has several dependents of which it may have one, all but the likeliest."""
         members = np.flatnonzero(group[self.relation])
         governors = self.governor[members]
         members = members[np.bincount(governors)[governors] > 1]
@@ -158,6 +195,7 @@ class _PendingArcs:
         return rivals
 
     def _refused(self, relations: Bools, under: Bools, roles: Bools, excuses: Bools) -> Ints:
+        """The words whose relation one `refuse` line forbids under their governor."""
         tokens = np.flatnonzero(relations[self.relation])
         above = self.governor[tokens]
         role = self.relation[above]

@@ -6,11 +6,13 @@ Few words of a batch need this, so the rules that use it are plain loops.
 from collections.abc import Iterable
 
 from ..trees.arcs import ROOT, Arcs
+from ..trees.arrays import Bools
 from ..trees.forest import Forest
+from ..trees.table_files import listed
 from .rules import Rules
 
 _FUNCTION_WORDS = ("aux", "cop", "mark", "case", "cc", "punct")
-_NOUN_TAGS = ("NN", "PRP", "CD", "DT", "WP", "WDT", "$")
+CUES = "gaps/cues.txt"
 
 
 class EditableArcs:
@@ -24,7 +26,7 @@ class EditableArcs:
         self.tag = bare.token_tags
         self._word = bare.word[bare.shape.leaves]
         self.changed: set[int] = set()
-        self._dependents: dict[int, list[int]] = {}
+        self._dependents: dict[int, list[tuple[int, str]]] = {}
 
     def word(self, token: int) -> str:
         """The token's word in lower case."""
@@ -32,8 +34,22 @@ class EditableArcs:
 
     def is_listed(self, token: int, keyword: str) -> bool:
         """Whether the word or its tag stands on a line of the rules with this keyword."""
-        listed = self.rules.word_lists[keyword]
-        return self.tag[token] in listed or self.word(token) in listed
+        members = self.rules.word_lists[keyword]
+        return self.tag[token] in members or self.word(token) in members
+
+    def is_a(self, token: int, kind: str) -> bool:
+        """Whether the word or its tag is of a kind that the file `CUES` lists."""
+        members = listed(CUES, kind)
+        return self.tag[token] in members or self.word(token) in members
+
+    def among(self, tokens: range, kind: str) -> list[int]:
+        """Those of the tokens whose tag is of a kind that the file `CUES` lists."""
+        members, tags = listed(CUES, kind), self.tag[tokens.start : tokens.stop].tolist()
+        return [token for token, tag in enumerate(tags, tokens.start) if tag in members]
+
+    def has_label(self, *labels: str) -> Bools:
+        """Which nodes of the trees have one of these labels or tags."""
+        return self.bare.where_label(labels.__contains__)
 
     def role(self, token: int) -> str:
         """The token's relation without its subtype."""
@@ -45,21 +61,35 @@ class EditableArcs:
 
     def dependents(self, token: int, *roles: str) -> list[int]:
         """The token's dependents in order: all of them, or those that have one of the roles."""
-        found = self._dependents_of(token)
-        if not roles:
-            return found.copy()
-        relation = self.relation
-        return [x for x in found if relation[x].partition(":")[0] in roles]
+        if token not in self._dependents:
+            sentences = self.bare.shape.sentences
+            sentence = sentences.group[token]
+            start = sentences.starts[sentence]
+            above = self.governor[start : start + sentences.sizes[sentence]]
+            found = [] if token == ROOT else ((above == token).nonzero()[0] + start).tolist()
+            self._dependents[token] = [(word, self.role(word)) for word in found]
+        return [word for word, role in self._dependents[token] if role in roles or not roles]
 
     def is_verb(self, token: int) -> bool:
-        return bool(self.tag[token].startswith(("VB", "MD")))
-
-    def is_noun(self, token: int) -> bool:
-        return bool(self.tag[token].startswith(_NOUN_TAGS))
+        return self.tag[token] in listed("tags.txt", "verb")
 
     def is_finite(self, predicate: int) -> bool:
         """Whether the predicate or its first auxiliary has a tense."""
-        return self.is_listed(min([predicate, *self.dependents(predicate, "aux", "cop")]), "finite")
+        first = min([predicate, *self.dependents(predicate, "aux", "cop")])
+        return self.tag[first] in listed("tags.txt", "finite")
+
+    def is_passive(self, verb: int) -> bool:
+        """Whether the verb is a participle that does not follow *have*."""
+        helpers = self.dependents(verb, "aux")
+        if not helpers and not self.is_listed(verb, "participle"):
+            return False
+        while not helpers and self.role(verb) == "conj":
+            verb = self.above(verb)
+            helpers = self.dependents(verb, "aux")
+        if helpers:
+            return bool(self.relation[helpers[-1]] == "aux:pass")
+        # A participle with a subject and no auxiliary is a past tense with the wrong tag.
+        return not any(self.relation[x] == "nsubj" for x in self.dependents(verb))
 
     def is_below(self, token: int, other: int) -> bool:
         """Whether the token is the other one, or descends from it."""
@@ -85,8 +115,13 @@ class EditableArcs:
     def host_of(self, node: int) -> int:
         """The word that takes a phrase's dependents. It lies outside a phrase of function words."""
         head = self.head_of(node)
-        is_function_word = self.role(head) in _FUNCTION_WORDS and self.above(head) != ROOT
-        return self.above(head) if is_function_word else head
+        # In "where is Rome", the clause "is Rome" depends on a predicate outside it.
+        is_clause = self.bare.node_labels[node] in ("S", "SQ") and self.role(head) == "nsubj"
+        is_clause = is_clause and any(
+            x in self.words_of(node) for x in self.dependents(self.above(head), "cop")
+        )
+        is_dependent = is_clause or self.role(head) in _FUNCTION_WORDS
+        return self.above(head) if is_dependent and self.above(head) != ROOT else head
 
     def move(self, token: int, governor: int, relation: str | None = None) -> None:
         """Give a word another governor or relation, unless that would make a cycle."""
@@ -104,24 +139,8 @@ class EditableArcs:
         self._attach(governor, token, relation)
 
     def _attach(self, token: int, governor: int, relation: str) -> None:
-        before = self.above(token)
-        if (before, self.relation[token]) == (governor, relation):
-            return
-        if before != ROOT:
-            self._dependents_of(before).remove(token)
-        if governor != ROOT:
-            self._dependents[governor] = sorted([*self._dependents_of(governor), token])
-        self.governor[token], self.relation[token] = governor, relation
-        self.changed.add(token)
-
-    def _dependents_of(self, token: int) -> list[int]:
-        if token not in self._dependents:
-            sentences = self.bare.shape.sentences
-            sentence = sentences.group[token]
-            start = int(sentences.starts[sentence])
-            words = range(start, start + sentences.sizes[sentence])
-            found: dict[int, list[int]] = {word: [] for word in (ROOT, *words)}
-            for word, above in enumerate(self.governor[start : words.stop].tolist(), start):
-                found[above].append(word)
-            self._dependents |= found
-        return self._dependents[token]
+        if (self.above(token), self.relation[token]) != (governor, relation):
+            self._dependents.pop(self.above(token), None)
+            self._dependents.pop(governor, None)
+            self.governor[token], self.relation[token] = governor, relation
+            self.changed.add(token)

@@ -20,9 +20,6 @@ _ENHANCEMENT_FORMS = {
     "negation": "WORD…",
     "no-negation": "WORD…",
     "participle": "TAG…",
-    "finite": "TAG…",
-    "infinitive": "TAG…",
-    "auxiliary": "WORD…",
     "subject-control": "WORD…",
     "object-control": "WORD…",
     "no-control": "WORD…",
@@ -32,7 +29,6 @@ _ENHANCEMENT_FORMS = {
     "object-marker": "WORD…",
     "content-noun": "WORD…",
     "relative": "WORD…",
-    "relative-adverb": "WORD…",
     "free-relative": "WORD…",
     "gap": "RELATION…",
     "circumstance": "WORD…",
@@ -130,7 +126,7 @@ class Rules:
     marked: list[tuple[Relations, Relations]] = field(default_factory=list)
     spell: dict[str, str] = field(default_factory=dict)
     word_lists: defaultdict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
-    """The lines that only list words."""
+    """The words of each kind of line that only lists words, by that line's first word."""
 
 
 def read_rules(text: str, source: str, earlier: Rules | None = None) -> Rules:

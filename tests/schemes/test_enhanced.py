@@ -5,36 +5,21 @@ import random
 import re
 from dataclasses import replace
 
-import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from spacy_headedness import HeadednessError, Tree, load_finder
 from spacy_headedness.formats.conllu_output import write_conllu
-from spacy_headedness.formats.upos import universal_tags
 from spacy_headedness.schemes.enhanced import enhance, sharing
 from spacy_headedness.schemes.scheme import Scheme
-from spacy_headedness.trees.arcs import ROOT, Arcs
-from spacy_headedness.trees.arrays import string_array
-from spacy_headedness.trees.brackets import read_brackets
 
 from ..validity import ud_errors, words_of
+from .given_arcs import with_arcs
 from .random_models import UD, random_model, random_tree, with_random_heads
 
 DEAL = """(S (NP (NNP Ann)) (VP (VP (VBD bought) (NP (NNS hens)))
                                (CC and) (VP (VBD sold) (NP (NNS eggs)))))"""
-
-
-def with_arcs(text, lines=""):
-    """Each leaf is written `word|relation|governor`, and a root has only its word."""
-    forest = read_brackets(text)
-    rows = [(f"{leaf}|root|").split("|")[:3] for leaf in forest.token_words]
-    words = [word for word, _, _ in rows]
-    bare = replace(forest, words=[word.partition("|")[0] for word in forest.words])
-    governor = np.array([words.index(above) if above else ROOT for _, _, above in rows])
-    relation = string_array([name for _, name, _ in rows])
-    return bare, Arcs(governor, relation, universal_tags(bare, relation), lines)
 
 
 def changes(text, lines=""):
@@ -74,6 +59,35 @@ COORDINATION = {
         """(VP (VBD did|aux|buy) (RB not|advmod|buy)
                (VP (VB buy) (CC or|cc|sell) (VB sell|conj|buy)))""",
         "conj:or(buy,sell) aux(sell,did) advmod(sell,not)",
+    ),
+    "a finite verb shares neither": (
+        """(VP (VBD did|aux|wait) (RB not|advmod|wait)
+               (VP (VB wait) (CC and|cc|left) (VBD left|conj|wait)))""",
+        "conj:and(wait,left)",
+    ),
+    "nor does one with a tense of its own": (
+        """(VP (VBZ is|cop|rich) (RB not|advmod|rich)
+               (UCP (JJ rich) (CC and|cc|work) (VP (MD must|aux|work) (VB work|conj|rich))))""",
+        "conj:and(rich,work)",
+    ),
+    "nor one in a form that the auxiliary does not take": (
+        """(VP (VBZ has|aux|eaten) (RB not|advmod|eaten)
+               (VP (VBN eaten) (CC and|cc|go) (VB go|conj|eaten)))""",
+        "conj:and(eaten,go)",
+    ),
+    "nor a clause with its own subject": (
+        """(S (PRP I|nsubj|go) (MD will|aux|go) (RB not|advmod|go)
+              (VP (VB go) (CC and|cc|stay) (S (PRP you|nsubj|stay) (VB stay|conj|go))))""",
+        "conj:and(go,stay)",
+    ),
+    "an infinitive with another auxiliary is negated": (
+        """(VP (MD will|aux|go) (RB not|advmod|go)
+               (VP (VB go) (CC or|cc|sent) (VP (VB be|aux:pass|sent) (VBN sent|conj|go))))""",
+        "conj:or(go,sent) advmod(sent,not)",
+    ),
+    "finite verbs share a negation that needs no auxiliary": (
+        "(VP (RB never|advmod|ate) (VP (VBD ate) (CC or|cc|drank) (VBD drank|conj|ate)))",
+        "conj:or(ate,drank) advmod(drank,never)",
     ),
     "not only": (
         """(VP (RB not|advmod|won) (RB only|advmod|won)

@@ -56,7 +56,7 @@ def enhance(bare: Forest, arcs: Arcs, trees: Forest | None = None) -> EnhancedAr
 
 
 def enhanced_arcs(annotated: AnnotatedForest) -> EnhancedArcs:
-    """Worked out when they are first read, and then kept with the trees."""
+    """Work out the enhanced arcs when they are first read, and keep them with the trees."""
     return annotated.remember(
         enhance, lambda: enhance(annotated.bare, annotated.arcs, annotated.forest)
     )

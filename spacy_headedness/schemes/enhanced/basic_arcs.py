@@ -1,5 +1,6 @@
 """The questions that the rules of enhanced UD ask of basic arcs, answered for all words at once."""
 
+from collections.abc import Collection
 from functools import cached_property, lru_cache
 
 import numpy as np
@@ -14,7 +15,7 @@ NO_TOKEN = -1
 
 
 class BasicArcs:
-    """Each answer has one entry for each token, and must not be changed in place."""
+    """A batch's basic arcs. Each answer has an entry for each token, and must not be changed."""
 
     def __init__(self, bare: Forest, arcs: Arcs, rules: Rules):
         upos = universal_tags(bare, arcs.relation) if arcs.upos is None else arcs.upos
@@ -26,7 +27,7 @@ class BasicArcs:
         self.is_adposition: Bools = upos == "ADP"
         self.tokens = np.arange(len(arcs.governor))
         self.above = np.where(arcs.governor == ROOT, self.tokens, arcs.governor)
-        """The governor, but a root points at itself."""
+        """Each word's governor, except that a root points at itself."""
         self._names, self._name = intern(arcs.relation.tolist())
         self._answers: dict[tuple[str, ...], Bools] = {}
         words, word = intern([word.lower() for word in bare.own_words])
@@ -34,7 +35,7 @@ class BasicArcs:
         self._words = {word: index for index, word in enumerate(words)}
         self._tags = {tag: index for index, tag in enumerate(bare.labels)}
         self.words = string_array(words)[self._word]
-        """In lower case, and without any markup or citation that is glued to them."""
+        """The words in lower case, without any markup or citation that is glued to them."""
 
     def is_a(self, relations: str | Relations) -> Bools:
         """Which words have one of these relations, written as in a scheme."""
@@ -61,7 +62,10 @@ class BasicArcs:
 
     def is_listed(self, keyword: str) -> Bools:
         """Which words, or their tags, stand on the lines with this keyword."""
-        listed = self.rules.word_lists.get(keyword, set())
+        return self.is_among(self.rules.word_lists.get(keyword, set()))
+
+    def is_among(self, listed: Collection[str]) -> Bools:
+        """Which words, or their tags, are among these."""
         by_word, by_tag = np.zeros(len(self._words), bool), np.zeros(len(self._tags), bool)
         by_word[[self._words[x] for x in listed if x in self._words]] = True
         by_tag[[self._tags[x] for x in listed if x in self._tags]] = True
@@ -70,7 +74,7 @@ class BasicArcs:
 
     @cached_property
     def first_conjunct(self) -> Ints:
-        """The word that a later conjunct's whole coordination begins with, or the word itself."""
+        """For a later conjunct, the first of its whole coordination. For any other word, itself."""
         return follow(np.where(self.is_a("conj"), self.above, self.tokens))
 
     def meeting_depth(self, these: Ints, those: Ints) -> Ints:

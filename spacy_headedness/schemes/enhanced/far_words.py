@@ -4,7 +4,7 @@ In "the book I read", *book* heads the clause and is its object too. In "applied
 grant", *grant* belongs to both verbs.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 
 import numpy as np
 
@@ -15,14 +15,18 @@ from ...trees.bare import hidden_nodes
 from ...trees.binarization import expand_unary
 from ...trees.forest import Forest
 from ..editing import EditableArcs
-from ..gaps import Filler, Gap, Role, arc_of, gap_model, is_stranded, make_room, wh_fillers
-from ..traces import CONTROLLED, MOVED, SHARED, Trace, filler_of, gap_of, read_traces
+from ..gaps.filling import Gap, Role, arc_of, make_room
+from ..gaps.finder import Filler, gap_finder, is_stranded, wh_fillers
+from ..gaps.traces import CONTROLLED, MOVED, SHARED, Trace, filler_of, gap_of, read_traces
+from ..gaps.verbs import Frame, english_verbs, frame_of
 from .basic_arcs import BasicArcs
 from .markers import as_marker
 from .modifying_clauses import infinitive_gaps
 
 _SURE_OF_OBJECT = 1.5
 """The log odds from which a verb without an object is taken to share one with another conjunct."""
+_MAY_HAVE_OBJECT = -1.0
+"""The same where the first conjunct has a gap, since the others then nearly always have one."""
 
 
 def read_enhanced_traces(bare: Forest, trees: Forest | None) -> tuple[Forest, list[Trace]]:
@@ -40,12 +44,16 @@ def read_enhanced_traces(bare: Forest, trees: Forest | None) -> tuple[Forest, li
 
 def controllers(arcs: EditableArcs, traces: Sequence[Trace]) -> dict[int, int]:
     """For each predicate whose silent subject a trace names, the head of that subject."""
-    subjects = (x for x in traces if x.kind == CONTROLLED and not x.is_silent)
-    return {
-        arcs.host_of(trace.parent): arcs.head_of(trace.filler)
-        for trace in subjects
-        if arcs.bare.node_labels[trace.parent] == "S"
-    }
+    found = {}
+    for trace in traces:
+        is_subject = trace.kind == CONTROLLED and arcs.bare.node_labels[trace.parent] == "S"
+        if (
+            is_subject
+            and not trace.is_silent
+            and arcs.role(word := filler_of(arcs, trace)) != "expl"
+        ):
+            found[arcs.host_of(trace.parent)] = word
+    return found
 
 
 def far_arcs(
@@ -57,63 +65,78 @@ def far_arcs(
     """
     gaps = [(filler_of(arcs, x), gap_of(arcs, x)) for x in traces if x.kind != CONTROLLED]
     stated = {word for word, _ in gaps}
-    is_open = basic.is_a("acl:relcl") | (
-        basic.is_a("advcl:relcl") & basic.is_listed("free-relative")[basic.above]
-    )
-    is_open[relatives[1]] = False
-    for clause in np.flatnonzero(is_open).tolist():
-        noun = arcs.above(clause)
-        if noun < clause and noun not in stated and not _has_wh_word(arcs, noun, clause):
-            filler = Filler(noun, clause, arcs.tag[noun] == "WRB")
-            if gap := gap_model().best_gap(arcs, filler):
-                gaps += [(noun, x) for x in (gap, *_gaps_of_conjuncts(arcs, noun, gap))]
+    gaps += _gaps_of_nouns(basic, arcs, relatives[1], stated)
     for filler in wh_fillers(arcs):
-        if filler.word not in stated and arcs.role(filler.word) in ("obj", "obl"):
-            gap = Gap(Role.OBJECT, arcs.above(filler.word))
-            if not filler.is_adverbial:
-                gaps += [(filler.word, x) for x in _gaps_of_conjuncts(arcs, filler.word, gap)]
+        word = filler.word
+        if word not in stated and arcs.role(word) in ("obj", "obl") and not filler.is_adverbial:
+            gaps += _gaps_of_conjuncts(arcs, word, arcs.above(word))
     for conjunct in np.flatnonzero(basic.is_a("conj") & basic.has("cc")).tolist():
         gaps += [x for x in _shared_object(arcs, conjunct) if x[0] not in stated]
     gaps += [x for x in infinitive_gaps(basic, arcs) if x[0] not in stated]
 
-    rows = []
-    for word, gap in gaps:
-        if word == ROOT or word == gap.host:
-            continue
-        governor, relation = arc_of(arcs, word, gap)
-        heads_clause = arcs.is_below(governor, word)
-        if governor == arcs.above(word) or (heads_clause and relation not in basic.rules.gap):
-            continue
-        if heads_clause and arcs.role(governor) in ("cop", "aux"):
-            continue
-        make_room(arcs, word, gap)
-        if gap.role is Role.PREPOSITION:
-            preposition = arcs.word(gap.host)
-            marker = as_marker(basic.rules.spell.get(preposition, preposition))
-            relation += f":{marker}" if marker else ""
-        rows.append((word, governor, relation))
+    rows = [(word, *arc) for word, gap in gaps if (arc := _further_arc(arcs, word, gap))]
     words, governors, relations = zip(*rows, strict=True) if rows else ((), (), ())
     return EnhancedArcs(
         np.array(words, np.intp), np.array(governors, np.intp), string_array(relations)
     )
 
 
-def _has_wh_word(arcs: EditableArcs, noun: int, clause: int) -> bool:
-    """Whether the clause has a wh-word that is no relative word, as in "no idea what"."""
-    return any(x > noun and arcs.tag[x].startswith("W") for x in arcs.dependents(clause)[:1])
+def _further_arc(arcs: EditableArcs, word: int, gap: Gap) -> tuple[int, str] | None:
+    """The governor and the marked relation of a word in a gap, unless they add nothing."""
+    if word in (ROOT, gap.host):
+        return None
+    governor, relation = arc_of(arcs, word, gap)
+    markers = [gap.host] if gap.role is Role.PREPOSITION else []
+    if governor in (word, arcs.above(word)):
+        return None
+    if arcs.is_below(governor, word):
+        # Such an arc closes a cycle, which UD allows only through a relative clause.
+        clause = next(x for x in arcs.dependents(word) if arcs.is_below(governor, x))
+        is_relative = arcs.role(clause) == "acl" or arcs.relation[clause] == "advcl:relcl"
+        if not is_relative or relation not in arcs.rules.gap:
+            return None
+    elif gap.role is Role.MODIFIER and relation in ("obl", "nmod"):
+        markers = arcs.dependents(word, "case")[:1]
+    make_room(arcs, word, governor, relation)
+    markers += [x for marker in markers for x in arcs.dependents(marker, "fixed")]
+    spelled = as_marker(" ".join(arcs.rules.spell.get(x, x) for x in map(arcs.word, markers)))
+    return governor, f"{relation}:{spelled}" if spelled else relation
 
 
-def _gaps_of_conjuncts(arcs: EditableArcs, filler: int, gap: Gap) -> Iterator[Gap]:
-    """In "the cake that Jo baked and Bo ate", the later conjunct has the same gap as the first."""
-    if gap.role not in (Role.OBJECT, Role.PREPOSITION):
-        return
-    verb = arc_of(arcs, filler, gap)[0]
+def _gaps_of_nouns(
+    basic: BasicArcs, arcs: EditableArcs, closed: Ints, stated: Container[int]
+) -> Iterator[tuple[int, Gap]]:
+    """The gap of each word that has a relative clause, other than the `closed` clauses."""
+    is_free = basic.is_listed("free-relative")[basic.above]
+    is_open = basic.is_a("acl:relcl") | (basic.is_a("advcl:relcl") & is_free)
+    # The converter takes some relative clauses for the kind in "the claim that we won".
+    is_doubtful = basic.is_a("acl -acl:relcl") & basic.has("nsubj")
+    is_open[closed] = False
+    for clause in np.flatnonzero((is_open | is_doubtful) & (basic.above < basic.tokens)).tolist():
+        noun, first = arcs.above(clause), min([clause, *arcs.dependents(clause)])
+        if noun in stated or (
+            arcs.is_a(first, "wh-word") and arcs.word(first) != "that" and first > noun
+        ):
+            continue
+        gap = gap_finder().best_gap(arcs, Filler(noun, clause, arcs.tag[noun] == "WRB"))
+        if is_doubtful[clause]:
+            is_marked = any(arcs.word(x) != "that" for x in arcs.dependents(clause, "mark"))
+            if is_marked or not _is_plain(arcs, gap, _SURE_OF_OBJECT):
+                continue
+        if gap.role is not Role.MODIFIER or arcs.tag[noun] not in ("WP", "WDT"):
+            yield noun, gap
+        if gap.role in (Role.NOUN_PHRASE, Role.PREPOSITION):
+            yield from _gaps_of_conjuncts(arcs, noun, arc_of(arcs, noun, gap)[0])
+
+
+def _gaps_of_conjuncts(arcs: EditableArcs, filler: int, verb: int) -> Iterator[tuple[int, Gap]]:
+    """In "the cake that Jo baked and Bo ate", the later conjunct has a gap as the first does."""
     while verb > filler:
         for conjunct in arcs.dependents(verb, "conj"):
-            found = gap_model().best_gap(arcs, Filler(filler, conjunct))
-            has_own = any(arcs.tag[x].startswith("W") for x in arcs.dependents(conjunct))
-            if found and not has_own and _is_plain(arcs, filler, found, 0):
-                yield found
+            if not any(arcs.is_a(x, "wh-word") for x in arcs.dependents(conjunct)):
+                gap = gap_finder().best_gap(arcs, Filler(filler, conjunct))
+                if _is_plain(arcs, gap, _MAY_HAVE_OBJECT):
+                    yield filler, gap
         if arcs.role(verb) not in ("xcomp", "ccomp"):
             return
         verb = arcs.above(verb)
@@ -128,43 +151,43 @@ def _shared_object(arcs: EditableArcs, conjunct: int) -> Iterator[tuple[int, Gap
         return
     if arcs.relation[last] == "compound:prt":
         last = arcs.above(last)
-    gap = Gap(Role.OBJECT if arcs.is_verb(last) else Role.PREPOSITION, last)
-    if not (arcs.is_verb(last) or is_stranded(arcs, last)):
+    if not (arcs.is_verb(last) or is_stranded(arcs, last)) or _has_far_word(arcs, last):
         return
-    if not _is_plain(arcs, ROOT, gap, _SURE_OF_OBJECT) or _has_far_word(arcs, last):
+    gap = Gap(Role.NOUN_PHRASE if arcs.is_verb(last) else Role.PREPOSITION, last)
+    is_parallel = last == first or not arcs.is_verb(last) or not arcs.dependents(conjunct, "nsubj")
+    if not is_parallel or not _is_plain(arcs, gap, _SURE_OF_OBJECT):
         return
     host = conjunct
     while below := [x for x in arcs.dependents(host, "obj", "obl", "nmod", "xcomp") if x > host]:
         host = below[0]
-        if arcs.role(host) != "xcomp":
-            if arcs.is_noun(host) and not arcs.relation[host].endswith("unmarked"):
+        if arcs.is_a(host, "nominal"):
+            if arcs.role(host) != "xcomp" and not arcs.relation[host].endswith("unmarked"):
                 yield host, gap
             return
 
 
-def _is_plain(arcs: EditableArcs, filler: int, gap: Gap, least_odds: float) -> bool:
+def _is_plain(arcs: EditableArcs, gap: Gap, least_odds: float) -> bool:
     """Whether a gap shows by itself: a preposition or a transitive verb has no object."""
+    host = gap.host
     if gap.role is Role.PREPOSITION:
-        return arcs.label_of(gap.host) == "PP" and not _is_passive(arcs, arcs.above(gap.host))
-    if gap.role is not Role.OBJECT or _is_passive(arcs, gap.host):
+        # In "it was paid for", the subject is what the preposition lacks.
+        above = arcs.above(host)
+        is_passive = above != ROOT and any(
+            arcs.relation[x] == "nsubj:pass" for x in arcs.dependents(above)
+        )
+        return arcs.label_of(host) == "PP" and not (is_passive and arcs.is_a(host, "particle"))
+    if gap.role is not Role.NOUN_PHRASE or arcs.is_a(host, "auxiliary"):
         return False
-    if arcs.dependents(gap.host, "obj") or arcs.is_listed(gap.host, "auxiliary"):
-        return False
-    return gap_model().odds_of_object(arcs, gap.host, filler) > least_odds
-
-
-def _is_passive(arcs: EditableArcs, verb: int) -> bool:
-    if verb == ROOT or not arcs.is_listed(verb, "participle"):
-        return False
-    while not (helpers := arcs.dependents(verb, "aux")) and arcs.role(verb) == "conj":
-        verb = arcs.above(verb)
-    return not helpers or arcs.relation[helpers[-1]] == "aux:pass"
+    is_bare = frame_of(arcs, host) == Frame(0) and not english_verbs().takes_predicate(
+        arcs.word(host), 0
+    )
+    return is_bare and gap_finder().odds_of_more(arcs, host) > least_odds
 
 
 def _has_far_word(arcs: EditableArcs, word: int) -> bool:
-    """Whether a word to the left may be what is missing, as in "easy to use and ..."."""
+    """Whether a word to the left may be what is missing, as in "easy to use and has a lid"."""
     while arcs.role(word) in ("xcomp", "ccomp", "obl", "conj", "advcl", "case"):
-        word = arcs.above(word)
-        if arcs.is_listed(word, "no-control"):
+        is_infinitive, word = arcs.role(word) in ("xcomp", "advcl"), arcs.above(word)
+        if is_infinitive and not arcs.is_verb(word):
             return True
-    return arcs.role(word) == "acl" or arcs.tag[word].startswith(("W", "JJ"))
+    return arcs.role(word) == "acl" or arcs.is_a(word, "wh-word")

@@ -24,9 +24,17 @@ def inherited_relations(basic: BasicArcs, marked: Strings) -> Strings:
 
     In "in Rome and near Paris", *Paris* is `obl:near`.
     """
-    first = basic.first_conjunct
-    marker = _markers(basic, first, basic.is_a("conj"))
-    return _with_markers(marked[first], basic.relation[first], marker)
+    first, is_conjunct = basic.first_conjunct, basic.is_a("conj")
+    relation = _with_markers(
+        marked[first], basic.relation[first], _markers(basic, first, is_conjunct)
+    )
+    # In "because of the fog and because it rained", the later conjunct is a clause.
+    is_clause = is_conjunct & basic.is_a("obl")[first] & basic.has("mark")
+    if is_clause.any():
+        marker = _spelled_markers(basic, basic.is_a("mark") & is_clause[basic.above])
+        relation[is_clause] = "advcl"
+        _with_markers(relation, relation, marker)
+    return relation
 
 
 def _with_markers(unmarked: Strings, relation: Strings, marker: Strings) -> Strings:
@@ -36,7 +44,11 @@ def _with_markers(unmarked: Strings, relation: Strings, marker: Strings) -> Stri
 
 
 def _markers(basic: BasicArcs, role: Ints, is_asked: Bools) -> Strings:
-    """The markers of the words that are asked for, if each had the relation of its `role`."""
+    """The preposition or conjunction that extends each word's relation, or an empty string.
+
+    role: For each word, the word whose relation it is to take. That decides what may mark it.
+    is_asked: The words that get an answer.
+    """
     above = basic.above
     is_marker = np.zeros(len(above), bool)
     for relations, markers in basic.rules.marked:

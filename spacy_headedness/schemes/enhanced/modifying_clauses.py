@@ -8,7 +8,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from ..editing import EditableArcs
-from ..gaps import Filler, Gap, Role, gap_model
+from ..gaps.filling import Gap, Role
+from ..gaps.finder import Filler, gap_finder
 from .basic_arcs import NO_TOKEN, BasicArcs
 
 
@@ -21,12 +22,12 @@ def understood_subjects(basic: BasicArcs, arcs: EditableArcs) -> dict[int, int]:
     for clause, markers in _tenseless_clauses(basic, arcs):
         above = arcs.above(clause)
         if arcs.role(clause) == "acl":
-            if not markers or (_is_passive(arcs, clause) and arcs.tag[markers[0]] == "TO"):
+            if not markers or (arcs.is_passive(clause) and arcs.tag[markers[0]] == "TO"):
                 found[clause] = above
         elif markers and arcs.is_listed(markers[0], "object-marker"):
             if objects := arcs.dependents(above, "obj"):
                 found[clause] = objects[0]
-            elif _is_passive(arcs, above):
+            elif arcs.is_passive(above):
                 found[clause] = NO_TOKEN
         elif _shares_subject(arcs, clause, markers):
             found[clause] = NO_TOKEN
@@ -38,10 +39,10 @@ def infinitive_gaps(basic: BasicArcs, arcs: EditableArcs) -> Iterator[tuple[int,
     for clause, markers in _tenseless_clauses(basic, arcs):
         noun = arcs.above(clause)
         if arcs.role(clause) == "acl" and [arcs.tag[x] for x in markers] == ["TO"]:
-            if arcs.is_listed(noun, "content-noun") or not arcs.is_noun(noun):
+            if arcs.is_listed(noun, "content-noun") or not arcs.is_a(noun, "nominal"):
                 continue
-            gap = gap_model().best_gap(arcs, Filler(noun, clause))
-            if gap and (gap.role is not Role.MODIFIER or arcs.is_listed(noun, "circumstance")):
+            gap = gap_finder().best_gap(arcs, Filler(noun, clause))
+            if gap.role is not Role.MODIFIER or arcs.is_listed(noun, "circumstance"):
                 yield noun, gap
 
 
@@ -52,10 +53,6 @@ def _shares_subject(arcs: EditableArcs, clause: int, markers: list[int]) -> bool
     if markers and not (arcs.tag[markers[-1]] == "TO" and arcs.tag[clause] != "VBG"):
         return arcs.is_listed(markers[0], "subject-marker")
     return arcs.is_verb(arcs.above(clause)) or clause < arcs.above(clause)
-
-
-def _is_passive(arcs: EditableArcs, verb: int) -> bool:
-    return "aux:pass" in arcs.relation[arcs.dependents(verb)]
 
 
 def _tenseless_clauses(basic: BasicArcs, arcs: EditableArcs) -> Iterator[tuple[int, list[int]]]:

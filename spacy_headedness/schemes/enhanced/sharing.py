@@ -5,6 +5,8 @@ import numpy as np
 from ...errors import RefusedTree
 from ...trees.arcs import ROOT, EnhancedArcs
 from ...trees.arrays import Bools, Ints, Strings, follow, ranges, string_array
+from ...trees.table_files import listed
+from ..editing import CUES
 from .basic_arcs import NO_TOKEN, BasicArcs
 
 MAX_ARCS = 2_000_000
@@ -83,7 +85,8 @@ def _form_allows(basic: BasicArcs, is_negation: Bools, dependent: Ints, sharer: 
     In "did not wait and took a taxi", *took* cannot follow *did*, and so is not negated either.
     """
     is_helper, owner = basic.is_a("aux cop"), basic.governor[dependent]
-    is_finite, is_infinitive = basic.is_listed("finite"), basic.is_listed("infinitive")
+    is_finite = basic.is_among(listed("tags.txt", "finite"))
+    is_infinitive = basic.is_among(listed(CUES, "infinitive"))
     helper = basic.dependent(is_helper)
     first = np.where(helper == NO_TOKEN, basic.tokens, helper)[sharer]
     fits = np.zeros(len(dependent), bool)

@@ -13,12 +13,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..trees.arcs import ROOT
-from ..trees.arrays import Ints
-from ..trees.forest import Forest
-from ..trees.labels import category
-from .editing import EditableArcs
-from .gaps import Gap, Role
+from ...trees.arcs import ROOT
+from ...trees.arrays import Ints
+from ...trees.forest import Forest
+from ...trees.labels import category
+from ..editing import EditableArcs
+from .filling import Gap, Role
 
 MOVED, EXTRAPOSED, EXPLETIVE, SHARED, CONTROLLED = "T", "ICH", "EXP", "RNR", "PRO"
 
@@ -102,7 +102,7 @@ def gap_of(arcs: EditableArcs, trace: Trace) -> Gap:
         return Gap(Role.SUBJECT, host)
     if around == "PP" and trace.position - 1 in arcs.words_of(trace.parent) and phrase != "PP":
         return Gap(Role.PREPOSITION, trace.position - 1)
-    if "-PRD" in trace.label or phrase in ("ADJP", "VP"):
+    if (is_argument and "-PRD" in trace.label) or phrase in ("ADJP", "VP"):
         return Gap(Role.PREDICATE, host)
     if is_argument and around in ("VP", "ADJP"):
         is_first = any(x >= trace.position for x in arcs.dependents(host, "obj"))
