@@ -52,11 +52,6 @@ def fix_scales(names: Sequence[str], runs: Iterable[Sequence[Floats]]) -> dict[s
         lows, highs, sizes = np.concatenate(parts, axis=1)
         low = min(np.quantile(lows, _CLIPPED_SHARE), 0)
         step = (max(np.quantile(highs, 1 - _CLIPPED_SHARE), 0) - low) / 255
-        print(
-            name[-60:],
-            round(float(np.median(sizes) / step), 1),
-            round(float(max(highs.max(), -lows.min()) / step / 255), 1),
-        )
         if 0 < step * _LEAST_STEPS <= np.median(sizes):
             scales[name] = FixedScale(float(step), round(-low / step))
     return scales
