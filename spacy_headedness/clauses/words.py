@@ -53,7 +53,8 @@ class Words:
 
         self.dependents: dict[int, Dependents] = defaultdict(list)
         """Each word's dependents in enhanced UD, in order, with their relations."""
-        graph = enhance(bare, replace(arcs, enhancement=arcs.enhancement + _FURTHER_ARCS), trees)
+        asking = replace(arcs, enhancement=arcs.enhancement + _FURTHER_ARCS)
+        graph = enhance(bare, asking, trees, with_markers=False)
         for word, governor, relation in zip(*(x.tolist() for x in graph), strict=True):
             self.dependents[governor].append((word, relation))
 

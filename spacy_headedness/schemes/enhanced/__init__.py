@@ -21,10 +21,13 @@ from .relative_clauses import REFERENCE, relative_words, with_antecedents
 from .sharing import implied_subjects, inherited_arcs, shared_dependents
 
 
-def enhance(bare: Forest, arcs: Arcs, trees: Forest | None = None) -> EnhancedArcs:
+def enhance(
+    bare: Forest, arcs: Arcs, trees: Forest | None = None, *, with_markers: bool = True
+) -> EnhancedArcs:
     """All arcs of the enhanced graphs, sorted by dependent and then by governor.
 
     trees: The trees as they came, if they may have traces.
+    with_markers: Whether relations name their preposition or conjunction, as in `obl:in`.
     """
     if arcs.enhancement is None:
         raise not_ud_error()
@@ -36,18 +39,25 @@ def enhance(bare: Forest, arcs: Arcs, trees: Forest | None = None) -> EnhancedAr
     far = far_arcs(basic, edited, relatives, traces)
     if edited.changed:
         basic = BasicArcs(basic.bare, replace(arcs, relation=edited.relation), rules)
-    relation = marked_relations(basic)
+    relation = marked_relations(basic) if with_markers else basic.relation
     graph = EnhancedArcs.join(
         EnhancedArcs(basic.tokens, basic.governor, relation),
         far,
         implied_subjects(
             basic, far, understood_subjects(basic, edited) | controllers(edited, traces)
         ),
-        shared_dependents(basic, relation),
     )
-    graph = with_antecedents(basic, graph, *relatives)
-    inherited = inherited_arcs(basic, graph, inherited_relations(basic, relation))
-    graph = EnhancedArcs.join(graph, inherited)
+    # A single sentence often has no use for these rules, which cost as much as for fifty.
+    has_conjuncts = basic.is_a("conj").any()
+    if has_conjuncts:
+        graph = EnhancedArcs.join(graph, shared_dependents(basic, relation))
+    if len(relatives[0]):
+        graph = with_antecedents(basic, graph, *relatives)
+    if has_conjuncts:
+        names = (
+            inherited_relations(basic, relation) if with_markers else relation[basic.first_conjunct]
+        )
+        graph = EnhancedArcs.join(graph, inherited_arcs(basic, graph, names))
     # Where two rules join the same words, the earlier names the relation. A `ref` comes on top.
     pairs = graph.dependent * (len(basic.tokens) + 1) + graph.governor
     keys = 2 * pairs + (graph.relation == REFERENCE)

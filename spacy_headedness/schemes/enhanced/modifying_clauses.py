@@ -51,7 +51,9 @@ def _shares_subject(arcs: EditableArcs, clause: int, markers: list[int]) -> bool
     if arcs.is_listed(clause, "no-subject"):
         return False
     if markers and not (arcs.tag[markers[-1]] == "TO" and arcs.tag[clause] != "VBG"):
-        return arcs.is_listed(markers[0], "subject-marker")
+        # In "it is done by pressing it", someone else does the pressing.
+        is_means = arcs.word(markers[0]) == "by" and arcs.is_passive(arcs.above(clause))
+        return arcs.is_listed(markers[0], "subject-marker") and not is_means
     return arcs.is_verb(arcs.above(clause)) or clause < arcs.above(clause)
 
 
