@@ -28,6 +28,7 @@ _MAX_HELD_TREES, _MAX_HELD_LENGTH = 1000, 1 << 20
 
 _BLANKS = re.compile(rf"(?a)[\s\xa0\u3000{FILE_MARKS}]*")
 _SPACES = re.compile(r"[ \t]{16,}")
+_LINE_BEFORE_TREE = re.compile(r" *(\n+)(\(.{0,50000}\))(?= *\n+\()")
 _LINE_END = re.compile(r"\n")
 _MARKUP_LINE = re.compile(r"\n[ \t]*(?:<[/A-Za-z]|/~?\*|# )")
 # CorpusSearch can number every node: `(0 (1 NP (2 N tea)))`.
@@ -122,6 +123,7 @@ class _Cutter:
         while window.skip_blanks():
             if window.text[window.position] == "(":
                 self._take_phrase()
+                self._take_tree_lines()
             else:
                 self._take_text()
             yield from self.released
@@ -155,6 +157,20 @@ class _Cutter:
         else:
             self._hold(tree, tree)
         window.move_to(end)
+
+    def _take_tree_lines(self) -> None:
+        """Take the lines that each hold one sound tree, and so need no holding back."""
+        window, text = self.window, self.window.text
+        while (found := _LINE_BEFORE_TREE.match(text, window.position)) and (
+            end_of(text, *found.span(2)) == found.end(2)
+            and not swallowed_wrapper(text, *found.span(2))
+            and not _HAS_NODE_NUMBERS.match(tree := found[2])
+            and self.starts.lines_begin_trees
+        ):
+            if self.first_held or self.fault:
+                self._release()
+            window.position, window.line = found.end(), window.line + len(found[1])
+            self.released.append((self.source, window.line, name_tree(tree, None, self.document)))
 
     def _take_unclosed(self, limit: int) -> None:
         window, text, start = self.window, self.window.text, self.window.position

@@ -67,9 +67,11 @@ class TreeStarts:
         first = _FIRST_INDENT.search(self._sample)
         indent = len(first[1]) if first else 0
         lines = _line_with(r"(\(.*)", indent).findall(self._sample)
-        tails = [line for line in lines if line.count(")") > line.count("(") + 1]
+        surpluses = [line.count(")") - line.count("(") for line in lines]
+        if lines[2:] and not any(surpluses[:-1]):  # The sample may end within its last line.
+            return True
         continued = _continued_line(indent).findall(self._sample)
-        return self._has_headings or max(len(tails), len(continued)) < 2
+        return self._has_headings or max(sum(x > 1 for x in surpluses), len(continued)) < 2
 
     def blank_line_ends(self, text: str, start: int) -> bool:
         """Whether a blank line ends this tree. In a double-spaced file, it may stand inside."""

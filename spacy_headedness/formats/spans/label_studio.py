@@ -22,7 +22,7 @@ def results_as_spans(row: Fields) -> Iterator[Fields]:
                 value, region = result.get("value"), result.get("id")
                 if isinstance(value, dict) and "start" in value and str(region) not in regions:
                     regions.update([] if region is None else [str(region)])
-                    names = {name: result[name] for name in ("id", "from_name") if name in result}
+                    names = {name: x for name, x in result.items() if name in ("id", "from_name")}
                     yield {"group": group, "annotation": number, **names, **value}
 
 
