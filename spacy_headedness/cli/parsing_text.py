@@ -15,7 +15,7 @@ from ..confidence.calibration import shown
 from ..confidence.phrases import node_confidences
 from ..containers.tree import Tree, trees_of
 from ..errors import HeadednessError
-from ..files.encodings import undecodable
+from ..files.encodings import decoding_fault
 from ..finders.finder import Analysis
 from ..formats.conllu_output import conllu_by_tree, mark_documents, valid_form
 from ..formats.offsets import Extent
@@ -39,7 +39,6 @@ CHUNK_CHARS = 20_000
 
 # The other verbs could not read the tree of a longer line.
 _MOST_TOKENS = 8000
-_UNDECODED = re.compile("[\udc80-\udcff]")
 # A no-break space inside a token belongs to it.
 _TOKEN = re.compile(r"[^ \t\v\f\n]+")
 
@@ -109,8 +108,8 @@ class ParseJob:
     is_tokenized: bool
 
     def __call__(self, chunk: list[RawSentence]) -> Written:
-        good = [raw for raw in chunk if not _UNDECODED.search(raw.text)]
-        bad = [raw for raw in chunk if _UNDECODED.search(raw.text)]
+        good = [raw for raw in chunk if not _decoding_fault(raw)]
+        bad = [raw for raw in chunk if _decoding_fault(raw)]
         sentences = [(raw, sentence) for raw in good for sentence in self._tokenize(raw)]
         forest = self.parser.parse([sentence for _, sentence in sentences]).wrap(TOP)
         places = list(_places(sentences, forest.shape.sentences.sizes.tolist()))
@@ -123,7 +122,8 @@ class ParseJob:
             numbers = [place.raw.number for place in places]
             blanks = np.searchsorted(numbers, [raw.number for raw in bad]) + np.arange(len(bad))
             data = join_lines(self.style.write(analysis.trees), blanks.tolist())
-        return Written(data, len(chunk), list(map(_decoding_fault, bad)), analysis.mismatches())
+        faults = list(filter(None, map(_decoding_fault, bad)))
+        return Written(data, len(chunk), faults, analysis.mismatches())
 
     def _tokenize(self, raw: RawSentence) -> list[Sentence]:
         if self.is_tokenized:
@@ -137,9 +137,8 @@ class ParseJob:
         return [whole._replace(may_be_cut=True)]
 
 
-def _decoding_fault(raw: RawSentence) -> HeadednessError:
-    before = _UNDECODED.split(raw.text, maxsplit=1)[0]
-    return HeadednessError(undecodable(), raw.source, raw.line + before.count("\n"))
+def _decoding_fault(raw: RawSentence) -> HeadednessError | None:
+    return decoding_fault(raw.text, raw.source, raw.line)
 
 
 def _places(sentences: list[tuple[RawSentence, Sentence]], sizes: list[int]) -> Iterator[_Place]:

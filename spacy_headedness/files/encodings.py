@@ -182,13 +182,3 @@ def strip_line(line: str) -> str:
 
 def _plain_line_ends(text: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
-
-
-def undecodable() -> str:
-    """Use `decoding_fault` instead."""
-    return str(decoding_fault("\udcff"))
-
-
-def decode_blocks(blocks: Iterable[bytes], encoding: str) -> Iterator[str]:
-    """Use `Decoder` instead."""
-    return Decoder(encoding).open(blocks, "").pieces()

@@ -158,8 +158,3 @@ def _deps_column(bare: Forest, enhanced: EnhancedArcs, numbers: Strings) -> list
     pairs[~is_first] = "|" + pairs[~is_first]
     column: list[str] = np.add.reduceat(pairs, np.flatnonzero(is_first)).tolist()
     return column
-
-
-def headers_of(bare: Forest, ids: Iterable[int | str]) -> Iterable[int | str]:
-    """`write_reversible` takes the ids themselves."""
-    return ids

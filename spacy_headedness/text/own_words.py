@@ -13,13 +13,14 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
+from ..files.encodings import without_surrogates
 from ..parsing.charts import UNKNOWN_TAG, Chart
 from ..trees.labels import STRAY_PUNCTUATION_TAG, is_invisible
 from .doubtful_marks import needless_marks
 from .line_breaks import LINE_BREAK
 from .sentences import Sentence
 from .stray_marks import HOLE, StrayMark, marks_in_sentence, mask
-from .tokenizing import tokenize, without_surrogates
+from .tokenizing import tokenize
 
 _BETWEEN_HOLES = re.compile(rf"[^\s{HOLE}]+")
 _ENTITY = re.compile(r"&#?\w{2,8};")

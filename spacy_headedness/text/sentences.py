@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from ..files.encodings import without_surrogates
 from ..formats.offsets import Extent, join_words
 from ..trees.labels import is_invisible, unescape
 from ..trees.spacing import guess_spaces
@@ -20,7 +21,6 @@ from .stray_marks import (
     marks_in_text,
     mask,
 )
-from .tokenizing import without_surrogates
 
 MAX_SENTENCE_CHARS = 10_000
 """Text is cut after this many characters without an end, so that a stream need not hold it."""

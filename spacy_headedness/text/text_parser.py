@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import chain, islice
 
 from ..errors import HeadednessError
-from ..formats.spans.offsets import Extent
+from ..formats.offsets import Extent
 from ..parsing.chart_parser import BATCH_SUBWORDS, Parser
 from ..parsing.charts import TOP, UNKNOWN_TAG, Chart, forest_of
 from ..parsing.parser_loading import ANY_LANGUAGE, check_language, load_parser

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..data import DATA
 from ..errors import HeadednessError
+from ..files.encodings import without_surrogates
 from ..formats.offsets import Extent
 from ..trees.table_files import table_rows
 from .stops import PREFIXES
@@ -20,7 +21,6 @@ if TYPE_CHECKING:
     from spacy.language import Language
     from spacy.tokenizer import Tokenizer
 
-_SURROGATE = re.compile("[\ud800-\udfff]")
 # spaCy peels marks off the ends of a word one by one, in quadratic time.
 _TOO_SLOW_TO_CUT = re.compile(r"[\W_]{1000}|.{10000}|(?=.{1000}).*(?<=[\W_]{1000})\Z")
 
@@ -33,11 +33,6 @@ def tokenize(text: str, lang: str, *, as_spacy: bool = False) -> list[Extent]:
     nlp = _blank_pipeline(lang, as_spacy)
     with nlp.memory_zone():  # Otherwise the vocabulary keeps every word.
         return [(x.idx, x.idx + len(x)) for x in nlp.tokenizer(without_surrogates(text))]
-
-
-def without_surrogates(text: str) -> str:
-    """JSON can hold half of a character, which neither spaCy nor UTF-8 can."""
-    return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
 
 
 def create_tokenizer() -> Callable[["Language"], "Tokenizer"]:

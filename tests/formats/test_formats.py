@@ -1,9 +1,10 @@
 import gzip
+import re
 import zipfile
 
 import pytest
 
-from spacy_headedness.files.encodings import decode_blocks
+from spacy_headedness.files.encodings import Decoder
 from spacy_headedness.formats.cutting import cut_trees
 from spacy_headedness.formats.reading import read_sentences
 
@@ -99,7 +100,7 @@ def test_block_boundaries_change_nothing(size):
     def cut(blocks):
         return [
             (line, str(text).partition(" The broken")[0])
-            for _, line, text in cut_trees(decode_blocks(blocks, "utf-8"), "")
+            for _, line, text in cut_trees(Decoder("utf-8").open(blocks, "").pieces(), "")
         ]
 
     assert cut(data[i : i + size] for i in range(0, len(data), size)) == cut([data])
@@ -126,8 +127,9 @@ def test_sinica_keeps_its_heads(cli, save):
     ]
 
 
-def test_conll_2012(cli, save):
-    assert cli("debinarize", save(CONLL2012)).out.splitlines() == [
+@pytest.mark.parametrize("text", [CONLL2012, re.sub(" +", "\t", CONLL2012)], ids=["spaces", "tabs"])
+def test_conll_2012(cli, save, text):
+    assert cli("debinarize", save(text)).out.splitlines() == [
         "(TOP (NP (JJ big) (NNS -LRB-*-RRB-)))",
         "(TOP (XX hm) (XX ok))",
     ]

@@ -19,7 +19,7 @@ from .. import diagnoses
 from ..batches import RawTree, name_tree
 from ..limits import MAX_BRACKETS, MAX_LEAF_BYTES, MAX_SENTENCE_LENGTH, TOO_LARGE, is_too_large
 from .between_trees import MAX_COMMENT_LENGTH, Kind, opens_block_comment, read_text
-from .tree_ends import end_of, end_of_unclosed, swallowed_wrapper
+from .tree_ends import end_of, end_of_unclosed, sound_lines, swallowed_wrapper
 from .tree_starts import TreeStarts, opens_wrapper
 
 _LOOKAHEAD = 1 << 13
@@ -28,11 +28,12 @@ _MAX_HELD_TREES, _MAX_HELD_LENGTH = 1000, 1 << 20
 
 _BLANKS = re.compile(rf"(?a)[\s\xa0\u3000{FILE_MARKS}]*")
 _SPACES = re.compile(r"[ \t]{16,}")
-_LINE_BEFORE_TREE = re.compile(r" *(\n+)(\(.{0,50000}\))(?= *\n+\()")
+_TREE_LINES = re.compile(r" *((?:\n+\(.{0,5000}\) *(?=\n+\()){1,50})")
 _LINE_END = re.compile(r"\n")
 _MARKUP_LINE = re.compile(r"\n[ \t]*(?:<[/A-Za-z]|/~?\*|# )")
 # CorpusSearch can number every node: `(0 (1 NP (2 N tea)))`.
 _HAS_NODE_NUMBERS = re.compile(r"(?a)\((?:0|NODE)?\s*\(\d+ +[^\s()]+\s+(?:\(|[^\s()]+\)\s*\(\d)")
+_MAY_HAVE_NODE_NUMBERS = re.compile(r"\n\((?:0|NODE)?\s*\(\d")
 _NODE_NUMBER = re.compile(r"(?a)(?<=\()\d+(?: +|(?=\s*\())")
 
 
@@ -160,17 +161,20 @@ class _Cutter:
 
     def _take_tree_lines(self) -> None:
         """Take the lines that each hold one sound tree, and so need no holding back."""
-        window, text = self.window, self.window.text
-        while (found := _LINE_BEFORE_TREE.match(text, window.position)) and (
-            end_of(text, *found.span(2)) == found.end(2)
-            and not swallowed_wrapper(text, *found.span(2))
-            and not _HAS_NODE_NUMBERS.match(tree := found[2])
-            and self.starts.lines_begin_trees
+        window = self.window
+        while (run := _TREE_LINES.match(window.text, window.position)) and (
+            lines := sound_lines(run[1].split("\n")[1:])
         ):
-            if self.first_held or self.fault:
-                self._release()
-            window.position, window.line = found.end(), window.line + len(found[1])
-            self.released.append((self.source, window.line, name_tree(tree, None, self.document)))
+            if _MAY_HAVE_NODE_NUMBERS.search(run[1]) or not self.starts.lines_begin_trees:
+                return
+            self._release()
+            self.released += [
+                (self.source, number, name_tree(line.rstrip(" "), None, self.document))
+                for number, line in enumerate(lines, window.line + 1)
+                if line
+            ]
+            window.line += len(lines)
+            window.position = run.start(1) + sum(map(len, lines)) + len(lines)
 
     def _take_unclosed(self, limit: int) -> None:
         window, text, start = self.window, self.window.text, self.window.position

@@ -5,7 +5,7 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from ...formats.conllu_output import universal_tags
+from ...formats.upos import universal_tags
 from ...trees.arcs import ROOT, Arcs
 from ...trees.arrays import Bools, Ints, follow, intern, reduce_ranges, string_array
 from ...trees.forest import Forest
