@@ -1,6 +1,7 @@
 """Run a finder over the trees of a batch of Docs, and put its answers on them."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from spacy.tokens import Doc
@@ -9,6 +10,7 @@ from ...finders.finder import Analysis, Finder
 from ...trees.anchors import anchor_traits
 from ...trees.arrays import Ints
 from ...trees.forest import Forest
+from ...trees.shape import Shape
 from ..benepar.bridge import parses_from_benepar
 from .attaching import store
 from .records import BENEPAR_KEY, Parse, read_aligned, with_trees
@@ -22,6 +24,8 @@ class Prediction(NamedTuple):
     parses: list[Parse]
     traits: Ints
     """The anchor rule's rows. They cost far less for a batch than for each Doc."""
+    forest: Forest | None
+    """The trees of a Doc that came alone, so that they need not be read from their brackets."""
 
 
 def find_heads_in(
@@ -47,6 +51,9 @@ def find_heads_in(
     analysis.mismatches().warn(finder, warnings_given)
     answers = (next(headed) if parse.tree else parse for parse in aligned)
     traits, first_word = anchor_traits(analysis.bare, analysis.arcs), 0
+    # A new shape has none of the arrays that the finder worked out, and so is small.
+    trees = analysis.trees
+    alone = replace(trees, shape=Shape(trees.shape.depth)) if len(docs) == 1 else None
 
     predictions: list[Prediction | None] = []
     for old, _ in given:
@@ -55,7 +62,7 @@ def find_heads_in(
         # A copy, so that a Doc does not keep its batch's rows alive.
         own = traits[first_word : first_word + words].copy()
         first_word += words
-        predictions.append(None if old is None else Prediction(parses, own))
+        predictions.append(None if old is None else Prediction(parses, own, alone))
     return predictions
 
 
@@ -66,7 +73,7 @@ def store_predictions(predictions: Sequence[tuple[Doc, Prediction]]) -> None:
         if snapshot is not None:
             snapshot.precede(doc)
         snapshot = store(doc, prediction.parses)
-        snapshot.traits = prediction.traits
+        snapshot.traits, snapshot.forest = prediction.traits, prediction.forest
 
 
 def _given_trees(doc: Doc) -> tuple[Sequence[Parse] | None, Forest | None]:
