@@ -1,11 +1,12 @@
-"""The verb that starts from raw text, and what it does with each chunk of sentences."""
+"""The command that starts from raw text, and what it does with each chunk of sentences."""
 
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum
 from itertools import groupby, pairwise
+from pathlib import Path
 from typing import Annotated, Any, NamedTuple
 
 import numpy as np
@@ -24,7 +25,7 @@ from ..formats.upos import universal_tags
 from ..morphology import describe_words, load_morphology
 from ..parsing.charts import TOP
 from ..text.sentences import Sentence
-from ..text.text_files import RawSentence, read_prose
+from ..text.text_files import RawSentence, read_prose, read_texts
 from ..text.text_parser import TextParser
 from ..trees.annotated_forest import AnnotatedForest, Spelling
 from ..trees.arcs import ROOT
@@ -32,12 +33,13 @@ from ..trees.arrays import Groups
 from ..trees.labels import is_invisible
 from . import options as o
 from .finder_choice import FinderChoice
+from .folder_output import Places, names_folder, write_files
 from .streaming import Written, chunks_of, join_lines, write_in_order
 
 CHUNK_CHARS = 20_000
 """About a second of parsing: enough to batch by length, and little enough to show progress."""
 
-# The other verbs could not read the tree of a longer line.
+# The other commands could not read the tree of a longer line, or of a longer fence of code.
 _MOST_TOKENS = 8000
 # A no-break space inside a token belongs to it.
 _TOKEN = re.compile(r"[^ \t\v\f\n]+")
@@ -47,6 +49,10 @@ class ParseOutput(str, Enum):
     BRACKETS = "brackets"
     CONLLU = "conllu"
     JSONL = "jsonl"
+
+    @property
+    def suffix(self) -> str:
+        return ".mrg" if self is ParseOutput.BRACKETS else f".{self.value}"
 
 
 @o.app.command()
@@ -69,13 +75,20 @@ def parse(
     label_map: o.LabelMapName = None,
     no_marks: o.NoMarks = False,
     bare: o.Bare = False,
-    output: o.Output = None,
+    output: Annotated[
+        str | None,  # A Path would lose the final slash.
+        typer.Option(
+            "--output",
+            "-o",
+            metavar="PATH",
+            help="Write here instead of to standard output. FOLDER/ gets a file for each text.",
+        ),
+    ] = None,
     encoding: o.Encoding = None,
     skip_bad: o.SkipBad = False,
     n_process: o.Processes = 1,
 ) -> None:
     """Turn raw text into headed trees, or into dependencies."""
-    o.check_output(output, *files, all_files=True)
     job = ParseJob(
         TextParser(model, lang),
         FinderChoice.for_language(finder, label_map, lang),
@@ -84,9 +97,21 @@ def parse(
         is_by_line=by_line,
         is_tokenized=tokenized,
     )
-    sentences = read_prose(files, encoding, by_line=by_line or tokenized)
-    chunks = chunks_of(sentences, lambda sentence: len(sentence.text), CHUNK_CHARS)
-    job.choice.warn(write_in_order(job, chunks, output, skip_bad, n_process))
+    by_line = by_line or tokenized
+    if output and names_folder(output):
+        places = Places(Path(output), to.suffix, files)
+        texts = read_texts(files, encoding, by_line=by_line)
+        by_text = ((text.name, _chunks(text.sentences)) for text in texts)
+        job.choice.warn(write_files(job, by_text, places, skip_bad, n_process))
+    else:
+        path = None if output is None else Path(output)
+        o.check_output(path, *files, all_files=True)
+        chunks = _chunks(read_prose(files, encoding, by_line=by_line))
+        job.choice.warn(write_in_order(job, chunks, path, skip_bad, n_process))
+
+
+def _chunks(sentences: Iterable[RawSentence]) -> Iterator[list[RawSentence]]:
+    return chunks_of(sentences, lambda sentence: len(sentence.text) or 1, CHUNK_CHARS)
 
 
 class _Place(NamedTuple):
@@ -108,8 +133,8 @@ class ParseJob:
     is_tokenized: bool
 
     def __call__(self, chunk: list[RawSentence]) -> Written:
-        good = [raw for raw in chunk if not _decoding_fault(raw)]
-        bad = [raw for raw in chunk if _decoding_fault(raw)]
+        faults = {raw.number: fault for raw in chunk if (fault := _decoding_fault(raw))}
+        good = [raw for raw in chunk if raw.text and raw.number not in faults]
         sentences = [(raw, sentence) for raw in good for sentence in self._tokenize(raw)]
         forest = self.parser.parse([sentence for _, sentence in sentences]).wrap(TOP)
         places = list(_places(sentences, forest.shape.sentences.sizes.tolist()))
@@ -120,10 +145,10 @@ class ParseJob:
             data = join_lines(_json_lines(analysis, places, self.style, self.parser.lang), [])
         else:
             numbers = [place.raw.number for place in places]
-            blanks = np.searchsorted(numbers, [raw.number for raw in bad]) + np.arange(len(bad))
+            treeless = sorted({raw.number for raw in chunk}.difference(numbers))
+            blanks = np.searchsorted(numbers, treeless) + np.arange(len(treeless))
             data = join_lines(self.style.write(analysis.trees), blanks.tolist())
-        faults = list(filter(None, map(_decoding_fault, bad)))
-        return Written(data, len(chunk), faults, analysis.mismatches())
+        return Written(data, len(chunk), list(faults.values()), analysis.mismatches())
 
     def _tokenize(self, raw: RawSentence) -> list[Sentence]:
         if self.is_tokenized:
@@ -132,7 +157,7 @@ class ParseJob:
             )
         else:
             whole = Sentence.given(raw.text, self.parser.tokenize(raw.text))
-        if self.is_tokenized or self.is_by_line:
+        if self.is_tokenized or self.is_by_line or len(whole.tokens) > _MOST_TOKENS:
             return whole.cut(range(0, len(whole.tokens), _MOST_TOKENS))
         return [whole._replace(may_be_cut=True)]
 

@@ -25,7 +25,7 @@ from .tokenizing import tokenize
 _BETWEEN_HOLES = re.compile(rf"[^\s{HOLE}]+")
 _ENTITY = re.compile(r"&#?\w{2,8};")
 _PADDING = "\u2060"
-"""Fills up the place of an entity. Unlike a hole, it parts no words."""
+"""Follows the character of an entity such as `&amp;`, to keep the offsets. It parts no words."""
 _NO_TOKEN = -1
 _CLOSERS = frozenset("\"'”’»)]")
 _ONLY_MARKS = "X"
@@ -35,10 +35,15 @@ _LONGEST_WORD = 100
 _WRAPPED_AT_HYPHEN = re.compile(r"-(?<=\w-)[ \t]*\r?\n\s*(?=\w)(?!(?:and|or|to)\b)")
 _NOUN_PHRASE, _PART_OF_NOUN_PHRASE = "NP", "NML"
 """The labels over the tokens of a word that has several, such as a piece of code."""
+_PART_OF_WORD = "NN"
+"""The tag of each of those tokens. A finder then reads them as one compound."""
 
 
 class OwnWords:
-    """A sentence less its stray marks. Doubtful marks count as words at first."""
+    """The words of a sentence without its stray marks.
+
+    A doubtful mark counts as a word, until `without_needless_marks` has seen a first tree.
+    """
 
     def __init__(self, sentence: Sentence, lang: str, marks: Sequence[StrayMark] | None = None):
         self.sentence = sentence
@@ -60,7 +65,7 @@ class OwnWords:
         self._part_last_stop()
 
     def without_needless_marks(self, chart: Chart) -> "OwnWords | None":
-        """The same sentence less the doubtful marks that its chart does not need, if it has any."""
+        """Leave out the doubtful marks that play no role in this chart. None if all play one."""
         places = {
             mark: (bisect_left(self._starts, mark.start), bisect_left(self._starts, mark.end))
             for mark in sorted(self._marks)
@@ -79,8 +84,8 @@ class OwnWords:
     def over_tokens(self, chart: Chart) -> Chart:
         """Turn a chart of the own words into one with a leaf for each token.
 
-        A token of several words stands where its first longest does. A stray mark goes into the
-        lowest phrase that holds the words on both its sides, or else into the top one.
+        A token of several words, such as `mice.[19`, takes the place of the longest. A stray mark
+        goes into the lowest phrase that holds the words on both its sides, or else into the top.
         """
         count = len(self._tokens)
         if self.token_of == list(range(count)):
@@ -98,17 +103,32 @@ class OwnWords:
             if mark.stand_in:
                 first, *others = self._tokens_in(mark)
                 if others := [token for token in others if token not in word_of]:
-                    chart = _widened(chart, first, others)
+                    chart = self._widened(chart, [first, *others])
         return chart
+
+    def _widened(self, chart: Chart, tokens: list[int]) -> Chart:
+        """Make one noun phrase of tokens whose first has stood for them all."""
+        first, end, tags = tokens[0], tokens[-1] + 1, list(chart.tags)
+        words = {i for i in tokens if _weight(self._text[slice(*self._tokens[i])])} or {first}
+        for token in tokens:
+            tags[token] = _PART_OF_WORD if token in words else STRAY_PUNCTUATION_TAG
+        chart = chart.stretched(first, end)
+        phrases = chart.phrases
+        *_, lowest = [(0, 0, ""), *(x for x in phrases if x[0] <= first < x[1])]
+        if lowest != (first, end, _NOUN_PHRASE):
+            label = _PART_OF_NOUN_PHRASE if lowest[2] == _NOUN_PHRASE else _NOUN_PHRASE
+            phrases = sorted([*phrases, (first, end, label)], key=lambda x: (x[0], -x[1]))
+        strays = sorted({*chart.strays, *tokens} - words)
+        return chart._replace(phrases=phrases, tags=tags, strays=strays)
 
     def _tokens_in(self, mark: StrayMark) -> range:
         first = bisect_right(self._tokens, mark.start, key=lambda token: token[1])
         return range(first, max(bisect_left(self._tokens, (mark.end,)), first + 1))
 
     def _token_starting(self, word: int) -> int:
-        """The first token of a sentence that begins with this word.
+        """Find the token at which to cut, for a sentence to begin with this word.
 
-        It takes the marks that open its line or cling to it, and leaves those before them.
+        Marks that open the word's line or touch the word go with it. Others stay behind.
         """
         own, first = self.token_of[word], self.token_of[word - 1] + 1
         gaps = {
@@ -164,7 +184,7 @@ class OwnWords:
             self.words, self.spaces, self.token_of, self._starts = [], [], [], []
 
     def _part_last_stop(self) -> None:
-        """spaCy leaves the stop on "D." and "etc.", and the parser would take both for a stop."""
+        """Part a final "D." or "etc." from its stop, or the parser takes the whole for a stop."""
         for last in reversed(range(len(self.words))):
             word = self.words[last]
             if word[-1] == "." and word[-2:-1].isalpha():
@@ -209,20 +229,6 @@ class OwnWords:
 
 def _character_of(entity: re.Match[str]) -> str:
     return html.unescape(entity[0]).ljust(len(entity[0]), _PADDING)
-
-
-def _widened(chart: Chart, first: int, others: list[int]) -> Chart:
-    """Let further tokens share the tag of the first, and the phrases that end with it."""
-    end, tags = others[-1] + 1, list(chart.tags)
-    for token in others:
-        tags[token] = tags[first]
-    chart = chart.stretched(first, end)
-    phrases = chart.phrases
-    *_, lowest = [(0, 0, ""), *(x for x in phrases if x[0] <= first < x[1])]
-    if lowest != (first, end, _NOUN_PHRASE):
-        label = _PART_OF_NOUN_PHRASE if lowest[2] == _NOUN_PHRASE else _NOUN_PHRASE
-        phrases = sorted([*phrases, (first, end, label)], key=lambda x: (x[0], -x[1]))
-    return chart._replace(phrases=phrases, tags=tags, strays=sorted({*chart.strays} - {*others}))
 
 
 def _weight(word: str) -> int:

@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Iterator
 from itertools import chain, count
+from pathlib import Path, PurePath
 from typing import NamedTuple
 
 from ..errors import HeadednessError, HeadednessWarning
@@ -33,7 +34,7 @@ class RawSentence(NamedTuple):
     source: str
     line: int
     text: str
-    """With the whitespace after it. It may have a `decoding_fault`."""
+    """With the whitespace after it. It may have a `decoding_fault`. Empty for a blank line."""
     number: int = 1
     """Its place among the sentences of all files, from 1."""
     offset: int = 0
@@ -43,23 +44,40 @@ class RawSentence(NamedTuple):
     opens_file: bool = False
 
 
-def read_prose(paths: Paths, encoding: str | None, *, by_line: bool) -> Iterator[RawSentence]:
-    """No sentence runs from one file into the next. With `by_line`, each line is one."""
-    decoder, numbers = Decoder(encoding), count(1)
+class Text(NamedTuple):
+    """One file of prose. Its sentences must be read before the next is asked for."""
+
+    name: PurePath
+    """Its path inside the folder or archive that the user named, or else its own name."""
+    sentences: Iterator[RawSentence]
+    """They are numbered as if the file were the only one."""
+    is_member: bool
+
+
+def read_texts(paths: Paths, encoding: str | None, *, by_line: bool) -> Iterator[Text]:
+    """Open one text after another. With `by_line`, each line is a sentence, even a blank one."""
+    decoder = Decoder(encoding)
     for path in paths:
         is_empty = True
         for source in open_sources([path], all_files=True):
             file = decoder.open(source.blocks, source.name)
-            if not _is_prose(source, file.sample):
-                continue
-            document = source.name if source.is_member or len(paths) > 1 else None
-            for place, (line, offset, text) in enumerate(_cut(file, by_line)):
-                is_empty = False
-                yield RawSentence(
-                    source.name, line, text, next(numbers), offset, document, not place
-                )
+            if _is_prose(source, file.sample):
+                is_empty = is_empty and is_invisible(replace_file_marks(file.sample, " "))
+                name = PurePath(source.name)
+                name = _inside(name, path) if source.is_member else PurePath(name.name.strip("<>"))
+                yield Text(name, _cut(file, by_line), source.is_member)
         if is_empty:
             warnings.warn(f"{path} holds no text.", HeadednessWarning, stacklevel=2)
+
+
+def read_prose(paths: Paths, encoding: str | None, *, by_line: bool) -> Iterator[RawSentence]:
+    """The sentences of all texts, numbered through. None runs from one file into the next."""
+    numbers = count(1)
+    for text in read_texts(paths, encoding, by_line=by_line):
+        is_one_of_several = text.is_member or len(paths) > 1
+        for raw in text.sentences:
+            document = raw.source if is_one_of_several else None
+            yield raw._replace(number=next(numbers), document=document)
 
 
 def _is_prose(source: Source, sample: str) -> bool:
@@ -81,12 +99,25 @@ def _is_prose(source: Source, sample: str) -> bool:
     return False
 
 
-def _cut(file: TextFile, by_line: bool) -> Iterator[tuple[int, int, str]]:
-    """Yield each sentence after its line and its offset."""
-    pieces = chain((replace_file_marks(piece, " ") for piece in file.pieces()), ["\n"])
-    line, offset = 1, 0
-    for text in whole_lines(pieces, file.name) if by_line else stream_sentences(pieces):
+def _inside(member: PurePath, path: str | Path) -> PurePath:
+    """An archive can name a member `../x`, which must not lead out of a folder of results."""
+    parts = member.parts[len(PurePath(path).parts) :]
+    return PurePath(*(part for part in parts if part != ".."))
+
+
+def _cut(file: TextFile, by_line: bool) -> Iterator[RawSentence]:
+    pieces = (replace_file_marks(piece, " ") for piece in file.pieces())
+    found = whole_lines(pieces, file.name) if by_line else stream_sentences(chain(pieces, ["\n"]))
+    line, offset, numbers, is_first = 1, 0, count(1), True
+    for text in found:
         if not is_invisible(text):
             indent = len(text) - len(text.lstrip())
-            yield line + text.count("\n", 0, indent), offset + indent, text[indent:]
+            own = text[indent:] + "\n" * (by_line and text[-1] != "\n")
+            own_line = line + text.count("\n", 0, indent)
+            yield RawSentence(
+                file.name, own_line, own, next(numbers), offset + indent, None, is_first
+            )
+            is_first = False
+        elif by_line and text[-1] == "\n":
+            yield RawSentence(file.name, line, "", next(numbers), offset)
         line, offset = line + text.count("\n"), offset + len(text)

@@ -1,6 +1,8 @@
 import gzip
+import json
 import subprocess
 import sys
+import zipfile
 
 import pytest
 
@@ -56,6 +58,8 @@ def test_lines_can_be_the_sentences(cli, save):
     path = save("Owls hoot. Don't go -LRB- now -RRB-\n\n\u200b\nsee 10\u00a0kg \n")
     assert sentences(cli("parse", path, "--tokenized").out) == [
         "Owls hoot. Don't go ( now )",
+        "",
+        "",
         "see 10\u00a0kg",
     ]
     path = save("Owls hoot. Don't go\nsee you")
@@ -69,6 +73,58 @@ def test_a_folder_gives_every_text_and_names_the_rest(cli, save, tmp_path):
     result = cli("parse", tmp_path / "texts")
     assert sentences(result.out) == ["Owls hoot", "cats nap", "Go"]
     assert "owl.png: it is not plain text" in result.err
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n"])
+def test_a_blank_line_keeps_its_place(cli, save, end):
+    path = save(end.join(["", "Owls hoot", " ", "Cats nap", "", ""]))
+    assert sentences(cli("parse", path, "--by-line").out) == ["", "Owls hoot", "", "Cats nap", ""]
+    rows = cli("parse", path, "--by-line", "--to", "jsonl").out.splitlines()
+    assert [json.loads(row)["sent_id"] for row in rows] == ["2", "4"]
+
+
+def files_in(folder):
+    return {
+        str(x.relative_to(folder)): x.read_text(errors="replace")
+        for x in folder.rglob("*")
+        if x.is_file()
+    }
+
+
+@pytest.mark.parametrize(
+    ("to", "suffix", "processes"), [("brackets", "mrg", 2), ("conllu", "conllu", 1)]
+)
+def test_a_folder_gets_a_file_for_each_text(
+    cli, save, tmp_path, monkeypatch, to, suffix, processes
+):
+    monkeypatch.setattr(parsing_text, "CHUNK_CHARS", 15)
+    names = {"a.md": "a", "a.txt": "a.txt", "b/c.1.txt": "b/c.1", "empty.txt": "empty", "z": "z"}
+    for number, name in enumerate(names):
+        save("" if "empty" in name else f"We saw {number} owls. They left. Go!", f"in/{name}")
+    save("Mine", "out/notes.txt")
+    cli("parse", tmp_path / "in", "-o", tmp_path / "out", "--to", to, "--n-process", processes)
+    assert files_in(tmp_path / "out") == {"notes.txt": "Mine"} | {
+        f"{stem}.{suffix}": cli("parse", tmp_path / "in" / name, "--to", to).out
+        for name, stem in names.items()
+    }
+
+
+def test_the_members_of_an_archive_stay_inside_the_folder(cli, tmp_path):
+    with zipfile.ZipFile(tmp_path / "in.zip", "w") as archive:
+        archive.writestr("../a.txt", "Go.")
+        archive.writestr("/b/c.txt.gz", gzip.compress(b"Go."))
+    cli("parse", tmp_path / "in.zip", "-o", f"{tmp_path}/out/")
+    assert set(files_in(tmp_path)) == {"in.zip", "out/a.mrg", "out/b/c.mrg"}
+
+
+def test_a_failed_run_writes_no_file_of_a_folder(cli, save, tmp_path):
+    save("Go.", "in/a.txt")
+    save(b"A caf\xe9.", "in/b.txt")
+    cli("parse", tmp_path / "in", "-o", f"{tmp_path}/out/", "--encoding", "utf-8", fails=True)
+    assert not files_in(tmp_path / "out")
+    save("Mine.", "in/a.mrg")
+    assert "read as input" in cli("parse", tmp_path / "in", "-o", tmp_path / "in", fails=True).err
+    assert (tmp_path / "in/a.mrg").read_text() == "Mine."
 
 
 def test_an_overlong_sentence_gets_trees_with_tags(cli, save):
