@@ -8,10 +8,10 @@ from spacy_headedness.finders.finder import Finder, find_bare_heads
 from spacy_headedness.finders.learned import LearnedFinder
 from spacy_headedness.finders.loading import load_finder, with_label_map
 from spacy_headedness.ml.whole_sentence.probe import probe_sentences
-from spacy_headedness.scoring.probes import score_probes
 
 from ..corpora import TREEBANKS
 from ..workspace import Workspace
+from .probe_scores import score_probes
 
 _ARC_RECIPES = {
     "arcs_selection": "head selection, spanning tree",

@@ -1,4 +1,4 @@
-"""The input of the verbs that measure and show: trees with gold or found heads."""
+"""The input of the commands that measure and show: trees with gold or found heads."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import count, islice
@@ -9,9 +9,9 @@ from ..errors import HeadednessError
 from ..finders.finder import Analysis
 from ..formats.batches import Batch
 from ..formats.reading import ReadOptions, read_batches
+from ..gold.alignment import ParseWords
 from ..gold.gold import Ambiguous, Gold
 from ..gold.gold_reader import GoldReader
-from ..gold.supplied_trees import ParseWords
 from ..trees.forest import Forest
 from .finder_choice import FinderChoice
 from .messages import FaultLog, progress_bar, say

@@ -1,13 +1,23 @@
 """Run a job over chunks of trees, in one process or several, and write in order."""
 
+import multiprocessing
+import os
+import signal
+import threading
 from bisect import bisect_left
-from collections.abc import Callable, Iterable, Iterator
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
-from typing import IO, TypeVar
+from typing import IO, Any, TypeVar
 
-from ..errors import HeadednessError, RefusedTree
+from threadpoolctl import threadpool_limits
+
+from ..errors import HeadednessError, RefusedTree, command_line_wording
 from ..files.output import open_output
 from ..finders.mismatches import Mismatches
 from ..formats.batches import Batch, Chunk
@@ -17,11 +27,13 @@ from ..trees.arrays import keep_freed_memory
 from .finder_choice import FinderChoice
 from .messages import FaultLog, progress_bar, say
 from .options import check_output
-from .workers import results_in_order
 
 _Item = TypeVar("_Item")
 _Chunk = TypeVar("_Chunk")
+_Result = TypeVar("_Result")
 _Written = TypeVar("_Written", bound="Written")
+
+_CHUNKS_AHEAD_PER_WORKER = 3
 
 Texts = tuple[list[str], Mismatches]
 """The text of each tree of a batch, and what the finder met there."""
@@ -95,7 +107,7 @@ def write_results(
     processes: int,
     unit: str = "sentence",
 ) -> Iterator[_Written]:
-    """The same on an open stream, for a verb that writes more. Yield each result once written."""
+    """Do the same on an open stream, and yield each result once it is written."""
     faults = FaultLog(skip_bad, unit)
     with progress_bar(unit) as progress, results_in_order(work, chunks, processes) as results:
         for result in results:
@@ -104,7 +116,7 @@ def write_results(
             for warning in result.warnings:
                 say(f"Warning: {warning}")
             stream.write(result.data)
-            stream.flush()  # The next verb in a pipe can begin.
+            stream.flush()  # The next command in a pipe can begin.
             progress.update(result.sentences)
             yield result
     faults.finish()
@@ -125,7 +137,7 @@ def chunks_of(
 
 
 def join_lines(lines: list[str], skipped: Iterable[int]) -> bytes:
-    """One tree a line, with a blank line at each skipped position."""
+    """Write one tree a line, with a blank line at each skipped position."""
     for position in skipped:
         lines.insert(position, "")
     return "\n".join([*lines, ""]).encode(errors="replace")
@@ -152,3 +164,65 @@ def _run(job: Job, chunk: Chunk) -> Written:
     else:
         data = "".join(texts).encode(errors="replace")
     return Written(data, len(chunk.trees), [batch.faults[number] for number in bad], mismatches)
+
+
+@contextmanager
+def results_in_order(
+    work: Callable[[_Chunk], _Result], chunks: Iterable[_Chunk], processes: int
+) -> Iterator[Iterator[_Result]]:
+    """Give `work(chunk)` for each chunk, reading only a few chunks ahead.
+
+    With several processes, `work`, the chunks and the results must pickle. Each worker
+    receives `work` once, so it may hold a model, or load one on its first call.
+    """
+    # Our matrix products are small. More BLAS threads only spin, and slow the workers down.
+    with threadpool_limits(1):
+        if processes == 1:
+            yield map(work, chunks)
+        else:
+            with closing(_run_in_workers(work, chunks, processes)) as results:
+                yield results
+
+
+def _run_in_workers(
+    work: Callable[[_Chunk], _Result], chunks: Iterable[_Chunk], processes: int
+) -> Generator[_Result, None, None]:
+    running: deque[Future[_Result]] = deque()
+    pool = ProcessPoolExecutor(processes, initializer=_start_worker, initargs=(work,))
+    try:
+        for chunk in chunks:  # `Executor.map` would read the whole input first.
+            running.append(pool.submit(_work_on, chunk))
+            if len(running) > _CHUNKS_AHEAD_PER_WORKER * processes:
+                yield running.popleft().result()
+        while running:
+            yield running.popleft().result()
+    except BrokenProcessPool:
+        raise HeadednessError(
+            "A worker process died, perhaps for lack of memory, so the output is incomplete. "
+            "Run again with a lower --n-process."
+        ) from None
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+_work_of_this_process: Callable[[Any], Any]
+
+
+def _start_worker(work: Callable[[Any], Any]) -> None:
+    global _work_of_this_process
+    _work_of_this_process = work
+    threadpool_limits(1)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+
+
+def _exit_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
+
+
+def _work_on(chunk: Any) -> Any:
+    with command_line_wording():
+        return _work_of_this_process(chunk)

@@ -70,7 +70,7 @@ class ConllSentence:
 
 
 def cut_conll(pieces: Iterable[str], source: str) -> Iterator[ConllSentence | HeadednessError]:
-    return (_read_or_blame(raw, source) for raw in cut_sentences(pieces, source))
+    return (_read_or_blame(raw, source) for raw in cut_sentences(split_rows(pieces, source)))
 
 
 def cut_malt(pieces: Iterable[str], source: str) -> Iterator[ConllSentence | HeadednessError]:
@@ -92,7 +92,7 @@ def cut_malt(pieces: Iterable[str], source: str) -> Iterator[ConllSentence | Hea
 def cut_stanza_trees(pieces: Iterable[str], source: str) -> Iterator[RawTree]:
     """Yield the tree in each sentence's comment `# constituency`."""
     document = None
-    for raw in cut_sentences(pieces, source):
+    for raw in cut_sentences(split_rows(pieces, source)):
         named = raw.named_comments()
         document = named.get("newdoc id") or (None if "newdoc" in named else document)
         trees = [(number, line) for number, line in raw.comments if TREE_COMMENT.match(line)]
@@ -105,11 +105,11 @@ def cut_stanza_trees(pieces: Iterable[str], source: str) -> Iterator[RawTree]:
         )
 
 
-def cut_sentences(pieces: Iterable[str], source: str) -> Iterator[RawSentence]:
+def cut_sentences(lines: Iterable[tuple[int, str]]) -> Iterator[RawSentence]:
     """Group the lines of CoNLL-U or CoNLL-X. A title before the first row is passed over."""
     sentence, upcoming = RawSentence(Rows(), Rows()), Rows()
     last_word, follows_blank = 0, False
-    for number, line in split_rows(pieces, source):
+    for number, line in lines:
         if line.startswith(_MARKUP_ALONE):
             if sentence.rows:
                 yield sentence

@@ -11,7 +11,7 @@ from ..trees.arcs import ROOT, Arcs, EnhancedArcs
 from ..trees.arrays import Strings, string_array
 from ..trees.bare import has_words, lemmas_of
 from ..trees.forest import Forest
-from .upos import universal_tags as universal_tags
+from .upos import universal_tags
 
 _NOT_IN_IDS = re.compile(r"[\s/]+")
 _SPACES = re.compile(r"\s{2,}")

@@ -73,7 +73,8 @@ _FIRST_LINES = 2048
 _ROWS = 50
 
 _FIRST_CONLL2012_ROW = re.compile(r"(?am)^[ \t]*(?!1\t)[^\s#]\S*[ \t]+\d+[ \t]+0[ \t]+\S+[ \t]+\S")
-_FIRST_CONTENT = re.compile(r"(?m)^(?!#)[ \t]*(?:\([^)\n]*\n)?.*\S.*\n?")
+# The first line that is no comment, and the next too if it only opens a tree or JSON.
+_FIRST_CONTENT = re.compile(r"(?m)^(?!#)[^\S\n]*(?:\([^)\n]*\n\s*|[\[{][\[{\s]*)?\S.*\n?")
 _LEAF = re.compile(r"\([^\s()]+\s+[^\s()]+\)\s*\)")
 _TEXT_AFTER_BRACKET = re.compile(r"\)\s*[A-Za-z]")
 _BRAT_ROW = re.compile(r"T\d+[ \t]+\S+ \d+ \d+[;\s]")

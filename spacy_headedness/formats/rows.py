@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from ..files.encodings import split_lines
+from ..files.encodings import strip_line, whole_lines
 from .limits import MAX_NODES, MAX_SENTENCE_LENGTH
 
 _BANNER = re.compile(r"[-=*_~+/%]{3}(?:[^\t]*[-=*_~+/%]{2}|[-=*_~+/%])?")
@@ -28,6 +28,10 @@ class Rows(list[tuple[int, str]]):
 
 
 def split_rows(pieces: Iterable[str], source: str) -> Iterator[tuple[int, str]]:
-    """Yield each line after its number. A banner such as `-----` counts as a blank line."""
-    for number, line in split_lines(pieces, source):
+    return number_rows(whole_lines(pieces, source))
+
+
+def number_rows(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
+    """Strip and number the lines. A banner such as `-----` counts as a blank one."""
+    for number, line in enumerate(map(strip_line, lines), 1):
         yield number, "" if _BANNER.fullmatch(line) else line

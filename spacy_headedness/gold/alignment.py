@@ -1,9 +1,9 @@
-"""Pair trees with the dependencies of the same sentences."""
+"""Pair dependencies with trees of the same sentences: a treebank's own, or a parser's."""
 
 from collections import OrderedDict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, compress
 
 import numpy as np
 
@@ -15,9 +15,16 @@ from ..trees.arcs import ROOT, Arcs, arc_depths
 from ..trees.arrays import string_array
 from ..trees.bare import has_words, make_bare
 from ..trees.forest import Forest
+from ..trees.labels import is_invisible
 
 _Key = str | tuple[str, ...]
+_SentenceArcs = tuple[list[int], list[str]]
+"""Each word's governor within its sentence, and its relation."""
 _LOOKAHEAD = 2000
+_BATCH_WORDS = 5000
+
+ParseWords = Callable[[Sequence[Sequence[str]]], Forest]
+"""Gives one tree for each sentence, with a leaf for each word."""
 
 
 @dataclass
@@ -30,7 +37,7 @@ class _Reading:
 
 
 class _Waiting:
-    """Sentences read ahead, by their pieces and by their text."""
+    """The sentences that were read ahead, found by their pieces or else by their text."""
 
     def __init__(self, sentences: Iterable[ConllSentence]):
         self.upcoming = iter(sentences)
@@ -81,8 +88,7 @@ def align(
     for whole in map(Batch.without_markup, batches):
         is_paired = has_words(whole.forest)[whole.forest.shape.roots]
         leaves = iter(make_bare(whole.forest).words_by_tree())
-        governors: list[int] = []
-        relations: list[str] = []
+        arcs = []
         for tree, place in enumerate(whole.places):
             pieces = [spelling(word) for word in next(leaves)] if is_paired[tree] else []
             reading = waiting.take(pieces) if pieces else None
@@ -90,47 +96,92 @@ def align(
                 is_paired[tree] = False
                 on_drop(HeadednessError("no dependencies have this tree's text.", *place))
                 continue
-            offset = len(governors)
-            for governor, relation in _project(reading, pieces):
-                governors.append(ROOT if governor == ROOT else offset + governor)
-                relations.append(relation)
-        if governors:
-            yield whole.forest.select(is_paired), Arcs(np.array(governors), string_array(relations))
+            arcs.append(_project(reading, pieces))
+        if arcs:
+            yield whole.forest.select(is_paired), _join(arcs)
     for sentence in waiting.rest():
         problem = "no tree has this sentence's text."
         on_drop(HeadednessError(problem, sentence.source, sentence.line))
 
 
+def supply_trees(
+    sentences: Iterable[ConllSentence], parse: ParseWords, on_drop: OnFault
+) -> Iterator[tuple[Forest, Arcs]]:
+    """Yield the parser's trees, with the treebank's arcs between their words."""
+
+    def drop(reading: _Reading, problem: str) -> None:
+        on_drop(HeadednessError(problem, reading.sentence.source, reading.sentence.line))
+
+    def batches() -> Iterator[list[_Reading]]:
+        batch, words = [], 0
+        for reading in (_by_token(sentence, only_fused=True) for sentence in sentences):
+            if any(map(is_invisible, reading.pieces)):
+                drop(reading, "one of this sentence's words is invisible, and can have no leaf.")
+                continue
+            batch.append(reading)
+            if (words := words + len(reading.pieces)) >= _BATCH_WORDS:
+                yield batch
+                batch, words = [], 0
+        yield from filter(None, [batch])
+
+    for batch in batches():
+        forest = parse([reading.pieces for reading in batch])
+        # A token that the parser tags as markup or as a trace is no word of its tree.
+        is_whole = ~forest.shape.sentences.max(~has_words(forest)[forest.shape.leaves])
+        for reading in compress(batch, ~is_whole):
+            drop(reading, "the parser took one of this sentence's words for markup.")
+        if arcs := [_project(x, x.pieces) for x in compress(batch, is_whole)]:
+            yield forest.select(is_whole), _join(arcs)
+
+
 def _readings(sentence: ConllSentence) -> list[_Reading]:
     """A tree may have a multiword token's words (`à le`) or its surface form (`au`)."""
-    pieces = [spelling(form) for form in sentence.forms]
-    by_word = _Reading(sentence, pieces, [range(i, i + 1) for i in range(len(pieces))])
-    if not sentence.multiwords:
-        return [by_word]
-    by_token, start = _Reading(sentence, [], []), 0
-    while start < len(pieces):
-        end, form = sentence.multiwords.get(start, (start + 1, sentence.forms[start]))
-        by_token.pieces.append(spelling(form))
-        by_token.words.append(range(start, min(end, len(pieces))))
+    by_word = _Reading(
+        sentence, sentence.forms, [range(i, i + 1) for i in range(len(sentence.forms))]
+    )
+    readings = [_by_token(sentence), by_word] if sentence.multiwords else [by_word]
+    return [_Reading(sentence, list(map(spelling, x.pieces)), x.words) for x in readings]
+
+
+def _by_token(sentence: ConllSentence, *, only_fused: bool = False) -> _Reading:
+    """Give each multiword token one piece.
+
+    only_fused: Split as a tokenizer would: *do n't* is two pieces, but *du* (*de le*) is one.
+    """
+    forms, reading, start = sentence.forms, _Reading(sentence, [], []), 0
+    while start < len(forms):
+        end, form = sentence.multiwords.get(start, (start + 1, forms[start]))
+        if only_fused and spelling(form) == spelling("".join(forms[start:end])):
+            end, form = start + 1, forms[start]
+        reading.pieces.append(form)
+        reading.words.append(range(start, min(end, len(forms))))
         start = end
-    return [by_token, by_word]
+    return reading
 
 
-def _project(reading: _Reading, leaves: Sequence[str]) -> Iterator[tuple[int, str]]:
+def _project(reading: _Reading, leaves: Sequence[str]) -> _SentenceArcs:
     """Give each leaf the arc of its word nearest the root.
 
     Leaves that share a word all get its arc, so a phrase made of them has no single head.
     """
     sentence = reading.sentence
     if leaves == reading.pieces and len(leaves) == len(sentence.forms):
-        yield from zip(sentence.governors, sentence.relations, strict=True)
-        return
+        return sentence.governors, sentence.relations
     depth = arc_depths(np.array(sentence.governors)).tolist()
     covered = [
         [word for piece in pieces for word in reading.words[piece]]
         for pieces in overlaps(reading.pieces, leaves)
     ]
     leaf_of = {word: leaf for leaf, words in enumerate(covered) for word in words}
-    for words in covered:
-        top = min(words, key=depth.__getitem__)
-        yield leaf_of.get(sentence.governors[top], ROOT), sentence.relations[top]
+    tops = [min(words, key=depth.__getitem__) for words in covered]
+    governors = [leaf_of.get(sentence.governors[top], ROOT) for top in tops]
+    return governors, [sentence.relations[top] for top in tops]
+
+
+def _join(sentences: list[_SentenceArcs]) -> Arcs:
+    governors: list[int] = []
+    relations: list[str] = []
+    for own_governors, own_relations in sentences:
+        governors += [x if x == ROOT else x + len(relations) for x in own_governors]
+        relations += own_relations
+    return Arcs(np.array(governors), string_array(relations))

@@ -10,9 +10,8 @@ from ..formats.batches import Batch, OnFault, stop
 from ..formats.conll import ConllSentence
 from ..formats.reading import DETECT, Paths, ReadOptions, read_batches, read_sentences
 from ..trees.arrays import Bools
-from .alignment import align
+from .alignment import ParseWords, align, supply_trees
 from .gold import Ambiguous, Gold, induce
-from .supplied_trees import ParseWords, supply_trees
 
 
 @dataclass

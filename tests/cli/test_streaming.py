@@ -11,7 +11,7 @@ from functools import partial
 
 import pytest
 
-from spacy_headedness.cli.workers import results_in_order
+from spacy_headedness.cli.streaming import results_in_order
 
 from ..samples import CAT
 

@@ -3,8 +3,8 @@ import json
 import numpy as np
 import pytest
 
+from scripts.experiments.probe_scores import score_probes
 from spacy_headedness.cli.reports import markdown_table
-from spacy_headedness.scoring.probes import score_probes
 from spacy_headedness.scoring.significance import paired_p_value, ratio_of_totals
 from spacy_headedness.trees.arcs import Arcs, arc_depths, arc_distances, percolate
 from spacy_headedness.trees.brackets import read_brackets

@@ -30,6 +30,7 @@ from ..conll import (
 )
 from ..limits import MAX_LEAF_BYTES
 from ..offsets import join_words
+from ..rows import number_rows
 from .entity_brackets import (
     Mention,
     declare_head,
@@ -93,7 +94,7 @@ def read_corefud(
 
     names: list[str] = []
     document, number = None, 0
-    for raw in (raw for raw in cut_sentences(noted_lines(), source) if raw.rows):
+    for raw in (raw for raw in cut_sentences(number_rows(noted_lines())) if raw.rows):
         names = next(filter(None, (declared_names(line) for _, line in raw.comments)), names)
         stated = raw.named_comments()
         if "newdoc" in stated or "newdoc id" in stated:

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..trees.arcs import ROOT, Arcs, arc_depths, arc_distances
-from ..trees.arrays import Floats
-from ..trees.forest import Forest
+from spacy_headedness.trees.arcs import ROOT, Arcs, arc_depths, arc_distances
+from spacy_headedness.trees.arrays import Floats
+from spacy_headedness.trees.forest import Forest
 
 _SPEARMAN_LENGTHS = range(5, 51)
 
