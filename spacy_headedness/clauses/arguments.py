@@ -19,7 +19,7 @@ _ROLES = {
     "obj": OBJECT,
     "iobj": INDIRECT_OBJECT,
     **dict.fromkeys(["ccomp", "xcomp"], COMPLEMENT),
-    **dict.fromkeys(["obl", "advmod", "advcl", "nmod", "vocative", "dislocated"], MODIFIER),
+    **dict.fromkeys(["obl", "advmod", "advcl", "nmod", "dislocated"], MODIFIER),
 }
 _RANKS = {SUBJECT: 0, OBJECT: 1, INDIRECT_OBJECT: 1, COMPLEMENT: 2, AGENT: 3, MODIFIER: 3}
 

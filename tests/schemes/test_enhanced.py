@@ -271,6 +271,11 @@ def noun_with(noun, rest):
         (thanked("(PP (IN about|mark|waving) (VBG waving|advcl|thank))"), ""),
         (thanked("(SBAR (IN as|mark|required) (VBN required|advcl|thank))"), ""),
         (thanked("(SBAR (IN if|mark|is) (VBZ is|advcl|thank))"), ""),
+        (
+            """(S (NP (PRP it|nsubj:pass|done)) (VP (VBZ is|aux:pass|done)
+                (VP (VBN done) (PP (IN by|mark|waving) (VBG waving|advcl|done)))))""",
+            "",
+        ),
         (noun_with("van", "(VP (VBN sold|acl|~))"), "nsubj:pass:xsubj(sold,van)"),
         (noun_with("van", "(VP (TO to|mark|buy) (VP (VB buy|acl|~)))"), "obj(buy,van)"),
         (noun_with("decision", "(VP (TO to|mark|buy) (VP (VB buy|acl|~)))"), ""),
