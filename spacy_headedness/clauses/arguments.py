@@ -81,7 +81,7 @@ def _argument(
     if is_antecedent or (role == SUBJECT and kind != words.kind[word]):
         marker = None  # It ties the phrase to another verb.
     elif marker and kind in ("nsubj", "obj", "iobj"):
-        marker, span = None, range(marker.start, span.stop)  # "About ten" is the whole object.
+        span, marker = range(marker.start, span.stop), None  # "About ten" is the whole object.
     if marker is None and kind == "obl":
         marker = _far_marker(words, clause, word, span, is_antecedent)
     return FoundArgument(role, span, marker, word, relation, is_antecedent)

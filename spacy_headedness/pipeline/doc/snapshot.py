@@ -69,7 +69,7 @@ class Snapshot:
 
     def following(self) -> "tuple[Doc, Snapshot] | None":
         """That Doc with its snapshot, if it is still there and has been given heads."""
-        doc = self._next and self._next()
+        doc = None if self._next is None else self._next()
         snapshot = None if doc is None else vars(doc.spans).get(_ATTRIBUTE)
         return (
             None if doc is None or snapshot is None or snapshot.traits is None else (doc, snapshot)
