@@ -21,7 +21,7 @@ from spacy_headedness.confidence.calibration import (
     calibration_to_bytes,
     probability,
 )
-from spacy_headedness.confidence.phrases import LikelySpans, calibrate_tables
+from spacy_headedness.confidence.phrases import LikelySpans, calibrate, tables_of, with_tables
 from spacy_headedness.data import DATA
 from spacy_headedness.files.output import write_bytes, write_text
 from spacy_headedness.finders.finder import Analysis, Finder
@@ -89,7 +89,8 @@ class Sample:
 
     @cached_property
     def analysis(self) -> Analysis:
-        return Analysis(calibrate_tables(self.parsed, self.phrase_weights), self.finder)
+        tables = calibrate(tables_of(self.parsed), self.parsed.shape.sentences, self.phrase_weights)
+        return Analysis(with_tables(self.parsed, tables), self.finder)
 
     @cached_property
     def gold(self) -> Arcs:
@@ -110,7 +111,7 @@ class Sample:
         found = self.analysis.arcs
         assert found is not None
         is_right = (found.governor == self.gold.governor) & (found.relation == self.gold.relation)
-        return _answers(self.analysis.arc_features(LikelySpans.of(self.analysis.bare)), is_right)
+        return _answers(self.analysis.confidences.arc_features(), is_right)
 
     def anchors(self) -> Answers:
         """Any word of a name counts as its head."""
@@ -217,7 +218,7 @@ def _tables(scored: dict[tuple[str, str], tuple[Floats, Bools]]) -> dict[str, li
 
 
 @app.command()
-def calibrate(
+def main(
     work: Path,
     models: Path,
     corpora: Annotated[Path, typer.Option()],

@@ -8,71 +8,19 @@ from typing import Any
 import numpy as np
 
 from ..trees.arcs import ROOT, UNKNOWN_RELATION, Arcs, percolate
-from ..trees.arrays import Bools, Floats, Ints, ranges
+from ..trees.arrays import Floats, Ints, ranges
 from ..trees.forest import Forest
+from ..trees.table_files import listed
 from .calibration import LEAST, Calibration, log_doubt, probability, shown
 from .phrases import LikelySpans
 
+_USUAL_HEADS = ("noun", "verb", "modifier")
 _NEARBY = 3
 """A doubtful word this near to a verb may be an argument that it lacks."""
 
 
-def arc_features(
-    bare: Forest, arcs: Arcs, belief: Floats, is_mended: Bools, spans: LikelySpans
-) -> list[Any]:
-    """What the parser, the finder and the converter doubted about each word's arc.
-
-    belief: The converter's, in the governor and in the relation. It is NaN for a stray mark,
-        and for an arc that broke a rule of the scheme.
-    is_mended: Which arcs were changed afterwards, as by the gap finder. The converter's belief
-        was in another arc, so a weight of their own says how often these are right.
-    """
-    sentences, leaves = bare.shape.sentences, bare.shape.leaves
-    is_placed = np.isnan(belief[:, 0]) | is_mended
-    of_governor, of_relation = np.where(is_placed, 0, 1 - belief.T)
-    around_word, around_governor = _doubts_between(spans, arcs.governor)
-    of_head = _rival_belief(bare)
-    of_any = np.minimum(of_governor + of_relation + np.maximum(around_word, around_governor), 1)
-    is_punctuation, is_root = arcs.relation == "punct", arcs.governor == ROOT
-    is_stray = bare.column("is_stray")[leaves]
-    return [
-        *log_doubt(
-            np.stack([of_governor, of_relation, around_word, around_governor, of_head, of_any])
-        ),
-        of_any,
-        log_doubt(np.where(is_root, of_any, of_any[arcs.governor])),
-        log_doubt(sentences.sum(of_any) / sentences.sizes)[sentences.group],
-        np.log1p(np.where(is_root, 0, abs(arcs.governor - np.arange(len(leaves))))),
-        is_root,
-        is_punctuation,
-        arcs.relation == UNKNOWN_RELATION,
-        is_stray,
-        is_placed & is_punctuation,
-        is_placed & ~is_punctuation & ~is_stray & ~is_mended,
-        is_mended & ~is_punctuation,
-    ]
-
-
-def _doubts_between(spans: LikelySpans, governor: Ints) -> tuple[Floats, Floats]:
-    """The greatest doubt about a span that holds a word but not its governor, and the reverse."""
-    sizes, doubt = spans.end - spans.start, spans.doubt
-    around_word, around_governor = np.zeros((2, len(governor)), np.float32)
-    words, span = ranges(spans.start, sizes), np.repeat(np.arange(len(sizes)), sizes)
-    leaves = (governor[words] < spans.start[span]) | (governor[words] >= spans.end[span])
-    np.maximum.at(around_word, words[leaves], doubt[span[leaves]])
-    # Sorted by governor, the dependents of a span's words stand together.
-    order = np.argsort(governor)
-    first, end = governor[order].searchsorted([spans.start, spans.end])
-    words, span = order[ranges(first, end - first)], np.repeat(np.arange(len(sizes)), end - first)
-    enters = (words < spans.start[span]) | (words >= spans.end[span])
-    np.maximum.at(around_governor, words[enters], doubt[span[enters]])
-    return around_word, around_governor
-
-
-def _rival_belief(bare: Forest) -> Floats:
-    """The finder's belief that each word should have headed the first phrase that it does not."""
-    belief = bare.probability[bare.projections]
-    return np.where(np.isnan(belief), 0, belief)
+BELIEFS = 3
+"""The width of `Confidences.belief`."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,17 +29,35 @@ class Confidences:
 
     bare: Forest
     arcs: Arcs | None
-    spans: LikelySpans
-    of_arcs: Floats
-    """For each word, or NaN."""
+    belief: Floats
+    """A row for each word: the converter's belief in its governor and in its relation, and
+    whether its arc was mended afterwards, as by the gap finder.
+
+    The beliefs are NaN for a stray mark, and for an arc that broke a rule of the scheme. These
+    and the mended arcs are not the converter's, so weights of their own say how good they are.
+    """
     calibrations: Sequence[Calibration | None]
     """For each sentence, that of the finder that gave its arcs."""
+
+    @cached_property
+    def spans(self) -> LikelySpans:
+        return LikelySpans.of(self.bare)
+
+    @cached_property
+    def of_arcs(self) -> Floats:
+        """The probability of each word's arc, or NaN."""
+        found = np.full(len(self.belief), np.nan, np.float32)
+        by_sentence = [tuple(x["arcs"]) if x else () for x in self.calibrations]
+        for weights in set(by_sentence) - {()}:
+            has_these = np.array([x == weights for x in by_sentence])[self.spans.sentences.group]
+            found[has_these] = probability(weights, self.arc_features())[has_these]
+        return found
 
     def of_phrase(self, start: int, end: int) -> float | None:
         return shown(self.spans.look_up(np.array([start]), np.array([end]))[0])
 
     def of_anchor(self, words: Ints, anchor: int) -> float | None:
-        """words: Those of the span, in order."""
+        """The probability that the anchor heads the span with these words, given in order."""
         calibration = self.calibrations[self.spans.sentences.group[anchor]]
         if not calibration:
             return None
@@ -100,8 +66,9 @@ class Confidences:
         return shown(probability(calibration["anchors"], self.anchor_features(words, anchor)))
 
     def of_clause(self, head: int, arguments: Sequence[int]) -> float | None:
-        """head: The word that the arcs of the clause hang on.
+        """The probability that a clause has just the right subject and objects.
 
+        head: The word that the arcs of the clause hang on.
         arguments: The head words of its subject and objects.
         """
         calibration = self.calibrations[self.spans.sentences.group[head]]
@@ -109,9 +76,40 @@ class Confidences:
             return None
         return shown(probability(calibration["clauses"], self.clause_features(head, arguments)))
 
+    def arc_features(self) -> list[Any]:
+        """What the parser, the finder and the converter doubted about each word's arc."""
+        bare, arcs, belief = self.bare, self.arcs, self.belief
+        assert arcs is not None
+        sentences, leaves = bare.shape.sentences, bare.shape.leaves
+        is_mended = belief[:, 2] > 0
+        is_placed = np.isnan(belief[:, 0]) | is_mended
+        of_governor, of_relation = np.where(is_placed, 0, 1 - belief[:, :2].T)
+        around_word, around_governor = _doubts_between(self.spans, arcs.governor)
+        of_head = self._rival_belief
+        of_any = np.minimum(of_governor + of_relation + np.maximum(around_word, around_governor), 1)
+        is_punctuation, is_root = arcs.relation == "punct", arcs.governor == ROOT
+        is_stray = bare.column("is_stray")[leaves]
+        return [
+            *log_doubt(
+                np.stack([of_governor, of_relation, around_word, around_governor, of_head, of_any])
+            ),
+            of_any,
+            log_doubt(np.where(is_root, of_any, of_any[arcs.governor])),
+            log_doubt(sentences.sum(of_any) / sentences.sizes)[sentences.group],
+            np.log1p(np.where(is_root, 0, abs(arcs.governor - np.arange(len(leaves))))),
+            is_root,
+            is_punctuation,
+            arcs.relation == UNKNOWN_RELATION,
+            is_stray,
+            is_placed & is_punctuation,
+            is_placed & ~is_punctuation & ~is_stray & ~is_mended,
+            is_mended & ~is_punctuation,
+        ]
+
     def anchor_features(self, words: Ints, anchor: int) -> list[Any]:
         assert self.arcs is not None
         start, end = words[0], words[-1] + 1
+        tag = self.bare.node_labels[self.bare.shape.leaves[anchor]]
         others = words[(words != anchor) & self._is_content[words]]
         above = self.arcs.governor[others]
         # Of the other words, those right below the anchor or beside it could take its place.
@@ -120,6 +118,7 @@ class Confidences:
         doubts, relations = 1 - self.of_arcs[rivals], self.arcs.relation[rivals]
         is_noun_part = (relations == "compound") | (relations == "flat")
         return [
+            doubts.max(initial=0),
             log_doubt(doubts.max(initial=0)),
             log_doubt(doubts[is_noun_part].max(initial=0)),
             log_doubt(1 - self.of_arcs[anchor]),
@@ -128,6 +127,7 @@ class Confidences:
             np.log(len(words)),
             is_noun_part.any(),
             is_top.any(),
+            any(tag in listed("tags.txt", x) for x in _USUAL_HEADS),
         ]
 
     def clause_features(self, head: int, arguments: Sequence[int]) -> list[Any]:
@@ -158,8 +158,26 @@ class Confidences:
 
     @cached_property
     def _rival_belief(self) -> Floats:
-        return _rival_belief(self.bare)
+        """The finder's belief that each word should head the lowest phrase that it does not."""
+        belief = self.bare.probability[self.bare.projections]
+        return np.where(np.isnan(belief), 0, belief)
 
     @cached_property
     def _percolated(self) -> Ints:
         return percolate(self.bare)
+
+
+def _doubts_between(spans: LikelySpans, governor: Ints) -> tuple[Floats, Floats]:
+    """The greatest doubt about a span that holds a word but not its governor, and the reverse."""
+    sizes, doubt = spans.end - spans.start, spans.doubt
+    around_word, around_governor = np.zeros((2, len(governor)), np.float32)
+    words, span = ranges(spans.start, sizes), np.repeat(np.arange(len(sizes)), sizes)
+    leaves = (governor[words] < spans.start[span]) | (governor[words] >= spans.end[span])
+    np.maximum.at(around_word, words[leaves], doubt[span[leaves]])
+    # Sorted by governor, the dependents of a span's words stand together.
+    order = np.argsort(governor)
+    first, end = governor[order].searchsorted([spans.start, spans.end])
+    words, span = order[ranges(first, end - first)], np.repeat(np.arange(len(sizes)), end - first)
+    enters = (words < spans.start[span]) | (words >= spans.end[span])
+    np.maximum.at(around_governor, words[enters], doubt[span[enters]])
+    return around_word, around_governor

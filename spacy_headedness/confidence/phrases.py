@@ -4,9 +4,11 @@ A parser scores every span, and all but a few are out of the question. Those few
 table, which `Forest.span_table` holds at the first leaf of each tree.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import accumulate, pairwise, takewhile
+from struct import Struct
 from typing import Any
 
 import numpy as np
@@ -15,18 +17,22 @@ from ..trees.arrays import Bools, Floats, Groups, Ints
 from ..trees.forest import Forest
 from .calibration import LEAST, Weights, log_doubt, probability
 
-_NUMBER = np.dtype("<f4")
-_ROW_BYTES = 3 * _NUMBER.itemsize
+_ROW = Struct("<IIf?")
+"""A span's first word, its end, its probability, and whether the tree has a phrase over it."""
+_ROWS = np.dtype([("start", "<u4"), ("end", "<u4"), ("probability", "<f4"), ("is_phrase", "?")])
 _NO_OPINION = 0.5
 """Stands in for the belief in a phrase that was put there without the parser."""
 
 
-def pack_table(rows: Floats, words: int) -> bytes:
-    """Pack the first word, the end and the probability of some spans of one sentence.
+def make_table(likely: Iterable[Sequence[float]], phrases: set[tuple[int, int]]) -> bytes:
+    """Make one sentence's table, from each likely span's first word, end and belief.
 
-    The number of its words follows, so that a table is never used for a part of its tree.
+    phrases: The spans of its tree. One of them is over all its words.
     """
-    return rows.astype(_NUMBER).tobytes() + np.array(words, _NUMBER).tobytes()
+    beliefs: dict[tuple[int, int], float] = dict.fromkeys(phrases, _NO_OPINION)
+    # Where several spans have fallen on the same words, the likeliest comes last.
+    beliefs |= {(int(start), int(end)): x for start, end, x in sorted(likely)}
+    return b"".join([_ROW.pack(*span, beliefs[span], span in phrases) for span in sorted(beliefs)])
 
 
 def tables_of(forest: Forest) -> list[bytes]:
@@ -46,7 +52,7 @@ def with_tables(forest: Forest, tables: Sequence[bytes]) -> Forest:
 
 @dataclass(frozen=True, eq=False)
 class LikelySpans:
-    """The tables of a batch, with a row for each phrase too. Words count across the batch."""
+    """The rows of a batch's tables, in order. Words count across the batch."""
 
     sentences: Groups
     is_rated: Bools
@@ -59,29 +65,17 @@ class LikelySpans:
 
     @classmethod
     def of(cls, forest: Forest) -> "LikelySpans":
-        shape, sentences = forest.shape, forest.shape.sentences
-        tables, nothing = tables_of(forest), np.zeros((0, 3))
-        is_rated = np.array(
-            [
-                x.endswith(pack_table(nothing, n))
-                for x, n in zip(tables, sentences.sizes, strict=True)
-            ],
-            bool,
-        )
-        bodies = [
-            x[: -_NUMBER.itemsize] * fits for x, fits in zip(tables, is_rated.tolist(), strict=True)
-        ]
-        rows = np.frombuffer(b"".join(bodies), _NUMBER).reshape(-1, 3)
-        shift = np.repeat(sentences.starts, [len(body) // _ROW_BYTES for body in bodies])
-        phrases = np.flatnonzero(~shape.is_leaf & is_rated[shape.tree])
-        start = np.concatenate([rows[:, 0].astype(np.intp) + shift, shape.token_start[phrases]])
-        end = np.concatenate([rows[:, 1].astype(np.intp) + shift, shape.token_end[phrases]])
-        _, first, same = np.unique(_keys(start, end), return_index=True, return_inverse=True)
-        belief = np.where(first < len(rows), 0, _NO_OPINION).astype(np.float32)
-        np.maximum.at(belief, same[: len(rows)], rows[:, 2])
-        is_phrase = np.zeros(len(first), bool)
-        is_phrase[same[len(rows) :]] = True
-        return cls(sentences, is_rated, start[first], end[first], belief, is_phrase)
+        return cls.of_tables(tables_of(forest), forest.shape.sentences)
+
+    @classmethod
+    def of_tables(cls, tables: Sequence[bytes], sentences: Groups) -> "LikelySpans":
+        """A table counts only for the whole of its tree, and not for a part that was cut out."""
+        sizes = sentences.sizes.tolist()
+        whole = [x if _length(x) == size else b"" for x, size in zip(tables, sizes, strict=True)]
+        counts = np.array([len(table) // _ROW.size for table in whole], np.intp)
+        rows, shift = np.frombuffer(b"".join(whole), _ROWS), sentences.starts.repeat(counts)
+        start, end = rows["start"] + shift, rows["end"] + shift
+        return cls(sentences, counts > 0, start, end, rows["probability"], rows["is_phrase"])
 
     @property
     def doubt(self) -> Floats:
@@ -114,16 +108,12 @@ class LikelySpans:
         return np.append(self.probability, LEAST)
 
 
-def calibrate_tables(forest: Forest, weights: Weights) -> Forest:
-    """Turn the parser's beliefs in the tables into probabilities."""
-    spans = LikelySpans.of(forest)
-    sentences, shift = spans.sentences, spans.sentences.starts[spans.sentences.group[spans.start]]
-    rows = np.stack(
-        [spans.start - shift, spans.end - shift, probability(weights, spans.features())], 1
-    )
-    edges = [*spans.start.searchsorted(sentences.starts).tolist(), len(rows)]
-    sizes = enumerate(sentences.sizes.tolist())
-    return with_tables(forest, [pack_table(rows[edges[i] : edges[i + 1]], n) for i, n in sizes])
+def calibrate(tables: Sequence[bytes], sentences: Groups, weights: Weights) -> list[bytes]:
+    """Turn the parser's beliefs in these sentences' tables into probabilities."""
+    rows = np.frombuffer(b"".join(tables), _ROWS).copy()
+    rows["probability"] = probability(weights, LikelySpans.of_tables(tables, sentences).features())
+    joined, edges = rows.tobytes(), accumulate(map(len, tables), initial=0)
+    return [joined[start:end] for start, end in pairwise(edges)]
 
 
 def node_confidences(forest: Forest) -> Floats:
@@ -131,6 +121,13 @@ def node_confidences(forest: Forest) -> Floats:
     shape = forest.shape
     found = LikelySpans.of(forest).look_up(shape.token_start[:-1], shape.token_end)
     return np.where(shape.is_leaf | forest.is_intermediate, np.nan, found)
+
+
+def _length(table: bytes) -> int:
+    """The number of words in the table's sentence."""
+    return max(
+        (row[1] for row in takewhile(lambda row: not row[0], _ROW.iter_unpack(table))), default=0
+    )
 
 
 def _keys(start: Ints, end: Ints) -> Ints:

@@ -14,13 +14,13 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from ..confidence.answers import Confidences, arc_features
-from ..confidence.calibration import Calibration, probability
-from ..confidence.phrases import LikelySpans
+from ..confidence.answers import BELIEFS, Confidences
+from ..confidence.calibration import Calibration
+from ..confidence.phrases import tables_of
 from ..containers.tree import Tree, trees_of
 from ..containers.tree_sources import batch_trees, is_one_source, name_sources
 from ..errors import HeadednessError, worded
-from ..schemes.scheme import Pieces, Scheme
+from ..schemes.scheme import Scheme
 from ..trees.annotated_forest import AnnotatedForest
 from ..trees.arcs import ROOT, ArcChoices, Arcs
 from ..trees.arrays import Floats, sums_before
@@ -165,7 +165,7 @@ def _head_view(view: FinderView, finder: Finder, keep_marks: bool) -> Forest:
 
 
 def _arcs_of_view(headed: Forest, finder: Finder, *, with_belief: bool = False) -> Arcs:
-    """All conversion goes through here."""
+    """Convert the trees of a `FinderView`, a few at a time if their sentences are long."""
     sentences = headed.shape.sentences
     batch = np.cumsum(sentences.sizes**2) // _PAIRS_AT_ONCE
     cuts = (np.flatnonzero(np.diff(batch)) + 1).tolist()
@@ -186,18 +186,9 @@ def _arcs_of_view(headed: Forest, finder: Finder, *, with_belief: bool = False) 
 def _convert(headed: Forest, finder: Finder, with_belief: bool) -> Arcs:
     if finder.scheme is None:
         return finder.convert(finder.translate(headed))
-    if not with_belief:
-        return finder.scheme.convert(headed, lambda x: finder.arc_choices(finder.translate(x)))
-    pieces = Pieces(finder.scheme.rules, headed)
-    choices = finder.arc_choices(finder.translate(pieces.forest))
-    arcs, best = finder.scheme.convert(headed, lambda trees: choices), choices.best()
-    belief, governor, relation = choices.belief(), best.governor, best.relation
-    if pieces.is_cut:
-        order = np.argsort(pieces.tokens)
-        governor = np.where(governor == ROOT, ROOT, pieces.tokens[governor])[order]
-        belief, relation = belief[order], relation[order]
-    belief[(arcs.governor != governor) | (arcs.relation != relation)] = np.nan
-    return replace(arcs, belief=belief)
+    return finder.scheme.convert(
+        headed, lambda x: finder.arc_choices(finder.translate(x)), with_belief=with_belief
+    )
 
 
 class Analysis:
@@ -245,22 +236,14 @@ class Analysis:
     @cached_property
     def confidences(self) -> Confidences:
         """How sure the answers are. Without a calibration, each is None or NaN."""
-        spans = LikelySpans.of(self.bare)
-        of_arcs = np.full(len(self.bare.shape.leaves), np.nan, np.float32)
-        if self.calibration:
-            rated = probability(self.calibration["arcs"], self.arc_features(spans))
-            of_arcs = np.where(spans.is_rated[spans.sentences.group], rated, of_arcs)
-        later = self.calibration and {x: y for x, y in self.calibration.items() if x != "arcs"}
-        calibrations = [later if is_rated else None for is_rated in spans.is_rated.tolist()]
-        return Confidences(self.bare, self.arcs, spans, of_arcs, calibrations)
-
-    def arc_features(self, spans: LikelySpans) -> list[Any]:
-        """What the confidence in each arc follows from. The finder must have a calibration."""
         (converted, belief), arcs = self._converted, self.arcs
+        rows = np.zeros((len(self.bare.shape.leaves), BELIEFS), np.float32)
         if converted is None or belief is None or arcs is None:
-            raise HeadednessError("This finder has a calibration, but no converter and scheme.")
-        is_mended = (arcs.governor != converted.governor) | (arcs.relation != converted.relation)
-        return arc_features(self.bare, arcs, belief, is_mended, spans)
+            return Confidences(self.bare, arcs, rows, [None] * len(self.bare))
+        rows[:, :-1] = belief
+        rows[:, -1] = (arcs.governor != converted.governor) | (arcs.relation != converted.relation)
+        calibrations = [self.calibration if table else None for table in tables_of(self.bare)]
+        return Confidences(self.bare, arcs, rows, calibrations)
 
     @cached_property
     def _converted(self) -> tuple[Arcs | None, Floats | None]:

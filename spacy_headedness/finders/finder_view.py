@@ -51,7 +51,7 @@ class FinderView:
         """Where each node stands in the bare trees. An added wrapper has its child's place."""
 
     def steer(self, belief: Floats) -> Floats:
-        """Rule out the stray marks among the rows of `forest.shape.branching`."""
+        """Keep a stray mark that is read as a stop from heading its phrase."""
         if self._is_hidden is self._is_stray:
             return belief
         return np.where(

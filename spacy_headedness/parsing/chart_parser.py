@@ -132,7 +132,7 @@ class Parser(ABC):
         if beliefs is None:
             return charts
         sentence, first, last = likely = np.nonzero(beliefs)
-        rows = np.stack([first, last + 1, beliefs[likely]], 1)
+        rows = list(zip(first.tolist(), (last + 1).tolist(), beliefs[likely].tolist(), strict=True))
         edges = pairwise(sentence.searchsorted(range(count + 1)).tolist())
         return [x._replace(likely=rows[a:b]) for x, (a, b) in zip(charts, edges, strict=True)]
 

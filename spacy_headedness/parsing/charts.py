@@ -8,8 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..confidence.calibration import Calibration
-from ..confidence.phrases import calibrate_tables, pack_table, with_tables
-from ..trees.arrays import Floats
+from ..confidence.phrases import calibrate, make_table, with_tables
 from ..trees.bare import has_words
 from ..trees.binarization import expand_unary
 from ..trees.forest import Forest
@@ -29,8 +28,8 @@ class Chart(NamedTuple):
     """One for each word. `UNKNOWN_TAG` where the parser predicts none."""
     strays: Sequence[int] = ()
     """The places of the words that are stray marks."""
-    likely: Floats = np.zeros((0, 3))
-    """A row for each span that may be a phrase: its first word, its end and the belief in it."""
+    likely: Sequence[tuple[int, int, float]] = ()
+    """Each span that may be a phrase: its first word, its end and the parser's belief in it."""
 
     @property
     def is_rooted(self) -> bool:
@@ -47,20 +46,20 @@ class Chart(NamedTuple):
         phrases: list[Phrase] = []
         tags: list[str] = []
         strays: list[int] = []
-        likely = []
+        likely: list[tuple[int, int, float]] = []
         for chart in charts:
             shift = len(tags)
-            likely.append(np.add(chart.likely, [shift, shift, 0]))
+            likely += [(start + shift, end + shift, x) for start, end, x in chart.likely]
             phrases += [(start + shift, end + shift, x) for start, end, x in chart.phrases]
             strays += [word + shift for word in chart.strays]
             tags += chart.tags
-        return cls(phrases, tags, strays, np.concatenate(likely))
+        return cls(phrases, tags, strays, likely)
 
     def stretched(self, word: int, end: int) -> "Chart":
         """Let each span that holds this word reach at least to `end`."""
         phrases = [(a, max(b, end) if a <= word < b else b, x) for a, b, x in self.phrases]
-        likely = [(a, max(b, end) if a <= word < b else b, x) for a, b, x in self.likely.tolist()]
-        return self._replace(phrases=phrases, likely=np.reshape(likely, (-1, 3)))
+        likely = [(a, max(b, end) if a <= word < b else b, x) for a, b, x in self.likely]
+        return self._replace(phrases=phrases, likely=likely)
 
     def onto(self, places: Mapping[int, int], tags: list[str]) -> "Chart":
         """Move the chart onto other leaves, and drop the phrases that are left without a word.
@@ -75,15 +74,15 @@ class Chart(NamedTuple):
             return (leaves[first], leaves[last] + 1) if first <= last else None
 
         phrases = [(*new, x) for start, end, x in self.phrases if (new := moved(start, end))]
-        likely = [(*new, x) for start, end, x in self.likely.tolist() if (new := moved(start, end))]
+        likely = [(*new, x) for start, end, x in self.likely if (new := moved(start, end))]
         if self.is_rooted and phrases:
             whole, everything = phrases[0][:2], (0, len(tags))
             phrases[0] = (*everything, phrases[0][2])
-            likely += [(*everything, x) for *span, x in likely if tuple(span) == whole]
+            likely += [(*everything, x) for start, end, x in likely if (start, end) == whole]
         for word, leaf in places.items():
             tags[leaf] = self.tags[word]
         strays = sorted(set(range(len(tags))).difference(leaves))
-        return Chart(phrases, tags, strays, np.reshape(likely, (-1, 3)))
+        return Chart(phrases, tags, strays, likely)
 
 
 def forest_of(
@@ -125,8 +124,9 @@ def forest_of(
         is_stray[forest.shape.leaves[strays]] = True
         forest = replace(forest, is_stray=is_stray)
     if calibration:
-        forest = with_tables(forest, [pack_table(x.likely, len(x.tags)) for x in charts])
-        forest = calibrate_tables(forest, calibration["phrases"])
+        tables = [make_table(x.likely, {y[:2] for y in x.under(TOP).phrases}) for x in charts]
+        weights = calibration["phrases"]
+        forest = with_tables(forest, calibrate(tables, forest.shape.sentences, weights))
     return replace(forest, labels=list(map(escape, forest.labels)))
 
 

@@ -30,7 +30,7 @@ Reader = Callable[[Language], Iterator[Example]]
 
 
 def docs_from_gold(vocab: Vocab, gold: Gold) -> Iterator[Doc]:
-    """One Doc a sentence."""
+    """Make a Doc for each sentence, with its gold tree and arcs."""
     bare, sentences = gold.bare, gold.bare.shape.sentences
     blanks = [Parse(0, size) for size in sentences.sizes.tolist()]
     parses = with_trees(blanks, gold.trees, None if gold.arcs is None else (bare, gold.arcs))

@@ -57,8 +57,13 @@ class Scheme:
         steered = weight / branching.sum(weight)[branching.group]
         return np.where(branching.max(is_barred)[branching.group], steered, belief)
 
-    def convert(self, headed: Forest, choose: Callable[[Forest], ArcChoices]) -> Arcs:
-        """Give bare, headed trees the arcs that `choose` likes best, as far as they are valid."""
+    def convert(
+        self, headed: Forest, choose: Callable[[Forest], ArcChoices], *, with_belief: bool = False
+    ) -> Arcs:
+        """Give bare, headed trees the arcs that `choose` likes best, as far as they are valid.
+
+        with_belief: Whether the arcs are to have their `belief`.
+        """
         if not len(headed):
             return Arcs(np.zeros(0, np.intp), string_array([]), string_array([]), self.enhancement)
         pieces = Pieces(self.rules, headed)
@@ -66,10 +71,16 @@ class Scheme:
         tables = _tables(self, tuple(choices.relations))
         scores = np.full((len(choices.chosen), len(tables.names)), UNSCORED, np.float32)
         # `fmin` also replaces NaN, so that even a model that has diverged gives valid trees.
-        known = np.fmin(choices.relation_scores(choices.chosen), _SCORE_LIMIT)
+        known = np.fmin(choices.chosen_scores, _SCORE_LIMIT)
         np.maximum(known, -_SCORE_LIMIT, out=scores[:, : len(choices.relations)])
-        joined = pieces.join(choices.governor[choices.chosen], scores, tables.names)
-        return replace(decode(tables, headed, *joined), enhancement=self.enhancement)
+        governor, scores = pieces.join(choices.governor[choices.chosen], scores, tables.names)
+        arcs = replace(decode(tables, headed, governor, scores), enhancement=self.enhancement)
+        if not with_belief:
+            return arcs
+        order = np.argsort(pieces.tokens) if pieces.is_cut else slice(None)
+        belief, best = choices.belief()[order], choices.best().relation[order]
+        belief[(arcs.governor != governor) | (arcs.relation != best)] = np.nan
+        return replace(arcs, belief=belief)
 
     def mend(self, bare: Forest, arcs: Arcs, trees: Forest, kept: Ints) -> Arcs:
         """Move far words to their gaps, and correct arcs that go against the tree's shape.

@@ -84,7 +84,7 @@ class AnnotatedForest:
 
     @cached_property
     def is_headed(self) -> Bools:
-        """Which trees have no head left to choose. An only child needs no mark."""
+        """Which trees have a head marked in every phrase of several children."""
         bare, nodes = self.bare_with_nodes
         phrases = bare.shape.branching.parents
         is_headed = np.ones(len(self.forest), bool)
@@ -117,7 +117,7 @@ class AnnotatedForest:
         return self.learned_arcs or compose_relations(self.bare)[0]
 
     def parts(self, tops: Ints) -> "AnnotatedForest":
-        """Make a sentence of each given node."""
+        """Cut out the subtree of each given node as a sentence, with its spelling and arcs."""
         shape = self.forest.shape
         if np.array_equal(tops, shape.roots):
             return self
@@ -137,7 +137,7 @@ class AnnotatedForest:
         return AnnotatedForest(forest, ids, spelling, partial(self._arcs_within, starts, sizes))
 
     def with_forest(self, forest: Forest) -> "AnnotatedForest":
-        """Take other trees over the same words."""
+        """Replace the trees with others over the same words, and keep all else."""
         return replace(self, forest=forest)
 
     @classmethod
@@ -158,7 +158,11 @@ class AnnotatedForest:
         return _restore, (self.forest, self.ids, self.spelling, self.learned_arcs)
 
     def _arcs_within(self, starts: Ints, sizes: Ints) -> Arcs | None:
-        """The word nearest the root becomes that of its part, and takes all arcs that leave it."""
+        """Cut the arcs to runs of words.
+
+        In each run, the word nearest the root becomes the root, and governs every word whose
+        governor lies outside the run.
+        """
         if (arcs := self.learned_arcs) is None:
             return None
         depths = self.remember("depths", lambda: arc_depths(arcs.governor))

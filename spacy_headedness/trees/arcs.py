@@ -117,7 +117,7 @@ class ArcChoices:
     governor: Ints
     """For each row, a token of the forest, or `ROOT`."""
     score: Floats
-    """For each row."""
+    """The converter's score for the arc of each row."""
     decode: Callable[[Floats], Ints]
     """From a score for each row to a row for each token, such that each sentence is a tree."""
     relations: Sequence[str]

@@ -80,7 +80,7 @@ def order_by_level(levels: Ints) -> Ints:
 
 
 def keep_freed_memory() -> None:
-    """Call before a long run of batches.
+    """Make the allocator reuse freed arrays. Call this before a long run of batches.
 
     Once glibc has seen a block this large freed, it keeps that much for reuse. Otherwise
     it returns every batch's arrays to the system, and page faults take a third of the time.

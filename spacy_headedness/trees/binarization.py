@@ -94,7 +94,7 @@ def collapse_unary(forest: Forest) -> Forest:
 
 
 def chain_sizes(forest: Forest) -> Ints:
-    """How many nodes each node stands for."""
+    """Count the phrases in each collapsed chain, such as `S>>VP`. Any other node has 1."""
     joints = np.array([label.count(CHAIN_JOINER) for label in forest.labels], np.intp)
     return 1 + joints[forest.label] * ~forest.shape.is_leaf
 

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 EMPTY_TAG = "-NONE-"
 PLACEHOLDER_TAGS = frozenset(["_", "UNK", "<unk>", "<UNK>"])
-"""What parsers write that predict no tags."""
+"""A parser that predicts no tags writes one of these in their place."""
 WRAPPER = "ROOT"
 WRAPPER_LABELS = frozenset(["", "ROOT", "TOP", "VROOT", "S1"])
 INTERMEDIATE_MARK = "@"

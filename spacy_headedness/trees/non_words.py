@@ -33,7 +33,7 @@ class NonWords(NamedTuple):
     is_empty: Bools
     """Empty elements and traces, which belong to the syntax."""
     is_markup: Bools
-    """Ids, markup and notes, which do not."""
+    """Ids, markup and notes, which are no part of the syntax."""
     is_id: Bools
 
 
@@ -92,7 +92,7 @@ def _has(kinds: np.ndarray, kind: int) -> Bools:
 
 
 def _is_child_of_root(forest: Forest) -> Bools:
-    """`@` nodes in between do not count."""
+    """Which nodes are children of a root, once the `@` nodes between them are removed."""
     shape = forest.shape
     is_passed = forest.is_intermediate & (shape.depth > 0)
     phrase: Ints = follow(np.where(is_passed, shape.parent, np.arange(len(shape))))

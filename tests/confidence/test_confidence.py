@@ -30,7 +30,7 @@ PHRASES = [(0, 5, "S"), (0, 1, "NP"), (1, 5, "VP"), (2, 3, "NP"), (3, 5, "PP"), 
 def chart(rival):
     """The parser has this belief that "owls in barns" is a phrase, which its tree lacks."""
     likely = [*((start, end, 0.999) for start, end, _ in PHRASES), (2, 5, rival)]
-    return Chart(PHRASES, TAGS, (), np.array(likely))
+    return Chart(PHRASES, TAGS, (), likely)
 
 
 def look_up(forest, *spans):
@@ -86,7 +86,7 @@ def test_the_parsers_doubt_falls_on_the_arc_that_it_concerns():
 @pytest.mark.parametrize(("belief", "is_boxed"), [(0.6, True), (0.99, False)])
 def test_a_picture_boxes_a_doubtful_phrase(belief, is_boxed):
     given = chart(0.01)
-    given.likely[4, 2] = belief
+    given.likely[4] = (3, 5, belief)
     tree = Tree(forest_of([given], [WORDS], AS_GIVEN))
     for shown in (tree, tree.children[1], tree.binarize("left")):
         assert shown._repr_svg_().count('class="doubtful"') == is_boxed

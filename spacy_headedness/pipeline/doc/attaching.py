@@ -130,7 +130,7 @@ def load_record(values: dict[str, Any]) -> dict[str, Any]:
 
 
 class _Record(dict[str, Any]):
-    """Unpickling one registers the extensions that read it."""
+    """A sentence's record, which registers our extensions when it is unpickled."""
 
     __slots__ = ()
 

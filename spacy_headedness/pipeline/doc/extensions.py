@@ -189,16 +189,10 @@ def maximal_projection(token: Token) -> Span | None:
 @_extension(Token)
 def arc_confidence(token: Token) -> float | None:
     """The probability that the word's governor and relation are right."""
-    return trees_in(token.doc[token.i : token.i + 1]).remember(_arc_confidences).get(token.i)
-
-
-def _arc_confidences(trees: DocTrees) -> dict[int, float | None]:
-    rated = (parse for parse in trees.parses if parse.arc_confidences)
-    return {
-        i: shown(x)
-        for parse in rated
-        for i, x in zip(parse.leaf_tokens, parse.arc_confidences, strict=True)
-    }
+    alone = token.doc[token.i : token.i + 1]
+    trees = trees_in(alone)
+    start, end = trees.words_in(alone)
+    return shown(trees.confidences.of_arcs[start]) if start < end else None
 
 
 def _headed_trees(trees: DocTrees) -> list[Tree]:

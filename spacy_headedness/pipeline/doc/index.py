@@ -29,7 +29,7 @@ _Answer = TypeVar("_Answer")
 
 
 def trees_in(tokens: Doc | Span) -> "DocTrees":
-    """The index of the whole Doc. It is to be trusted for the sentences of these tokens."""
+    """Give the whole Doc's index, having checked only that these tokens' sentences still fit it."""
     doc = tokens.doc
     start, end = (tokens.start, tokens.end) if isinstance(tokens, Span) else (0, len(doc))
     return index_of(doc, snapshot_of(doc, start, end))
@@ -43,7 +43,7 @@ def index_of(doc: Doc, snapshot: Snapshot) -> "DocTrees":
 
 
 class DocTrees:
-    """All that follows from a snapshot. It reads no token of the Doc, as those may change.
+    """The trees of a snapshot, with look-ups into them. It reads no token, as those may change.
 
     Words and nodes are those of the bare trees, counted across the Doc.
     A chain is the nodes over one run of words from the top down, without unary wrappers.
@@ -55,7 +55,7 @@ class DocTrees:
         self._tokens, self._forest, self._traits = snapshot.tokens, snapshot.forest, snapshot.traits
         aligned = self.stored if self._traits is not None else self._aligned[0]
         self.parses = [parse for parse in aligned if parse.tree]
-        """Those with a word, one for each tree."""
+        """The parses that have a tree. A sentence of whitespace alone has none."""
         self.tokens = [token for parse in self.parses for token in parse.leaf_tokens]
         """The index in the Doc of each word."""
         self._answers: dict[Any, Any] = {}
@@ -75,7 +75,7 @@ class DocTrees:
             )
 
     def remember(self, make: Callable[["DocTrees"], _Answer]) -> _Answer:
-        """`make` must read this object alone, and not the Doc, which may have changed since."""
+        """Call `make` once and keep its answer. It must not read the Doc, as that may change."""
         if make not in self._answers:
             self._answers[make] = make(self)
         known: _Answer = self._answers[make]
@@ -100,7 +100,7 @@ class DocTrees:
 
     @cached_property
     def headed(self) -> AnnotatedForest:
-        """Where the given marks leave no choice, each only child has its mark too."""
+        """The trees as users get them. In one that has its heads, each only child is marked too."""
         annotated = self.annotated
         if not annotated.forest.lacks_head.any():
             return annotated

@@ -55,7 +55,7 @@ def _choose(
 
 @dataclass(frozen=True)
 class _NounChunks:
-    """It looks at each Doc's relations, since another parser may have written them."""
+    """Finds chunks by each Doc's own relations, since another parser may have written them."""
 
     by_language: _Iterator | None
     rules: Rules | None = None

@@ -12,7 +12,7 @@ keeps it from being overwritten, and a sentence with two different trees gets ne
 import zlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields, replace
-from itertools import chain
+from itertools import chain, pairwise
 from operator import attrgetter
 from typing import Any
 
@@ -20,9 +20,9 @@ import numpy as np
 from numpy.typing import NDArray
 from spacy.tokens import Doc
 
-from ...confidence.answers import Confidences
+from ...confidence.answers import BELIEFS, Confidences
 from ...confidence.calibration import Calibration
-from ...confidence.phrases import LikelySpans, tables_of, with_tables
+from ...confidence.phrases import tables_of, with_tables
 from ...errors import check_format_version
 from ...schemes.scheme import are_ud_relations
 from ...trees.arcs import Arcs
@@ -37,6 +37,7 @@ BENEPAR_KEY: Any = ("._.", "_constituent_data", None, None)
 """Where benepar's own pipe leaves its parse."""
 
 _NAME = "spacy_headedness"
+_BELIEF = np.dtype("<f4")
 
 Key = tuple[str, str, int, None]
 """As spaCy names a token's extension value: by a mark, a name and the token's offset."""
@@ -59,12 +60,13 @@ class Parse:
     upos: Sequence[str] = ()
     """The universal tags, where a scheme chose them."""
     enhancement: str | None = None
-    """As in `Arcs`."""
+    """The lines that the scheme adds to the rules of enhanced UD. None unless it is for UD."""
     span_table: bytes = b""
     """The spans that are likely to be phrases, if the parser is calibrated."""
-    arc_confidences: Sequence[float] = ()
+    belief: bytes = b""
+    """The rows of `Confidences.belief`, if the finder is calibrated too."""
     calibration: Calibration | None = None
-    """The finder's weights for anchors and clauses, whose confidences are worked out when read."""
+    """The finder's weights. Confidences are worked out when they are read."""
     checksum: int | None = None
     """Of the tokens' texts. Storing works it out where it is not known yet."""
 
@@ -149,13 +151,16 @@ def _as_flat_tree(stand_in: Parse, others: Iterable[Parse]) -> Parse:
 
 
 def _was_ud(record: dict[str, Any]) -> bool:
-    """Older records do not say so. Their `upos` shows a scheme, unless they predate schemes."""
+    """Whether the arcs in a record from before release 0.2.0 follow UD.
+
+    An empty `upos` shows that they followed no scheme. The oldest records lack that field.
+    """
     relations = record.get("relations", ())
     return bool(relations and record.get("upos", True)) and are_ud_relations(relations)
 
 
 def _end_to_end(parses: dict[Key, Parse], length: int) -> dict[Key, Parse]:
-    """Those that lie on some path of parses from the Doc's first token to its last."""
+    """Keep the parses that, laid end to end with others, cover the whole Doc."""
     from_first, to_last = {0}, {length}
     for parse in parses.values():
         if parse.start in from_first:
@@ -167,7 +172,7 @@ def _end_to_end(parses: dict[Key, Parse], length: int) -> dict[Key, Parse]:
 
 
 def _undisputed(parses: dict[Key, Parse], length: int) -> dict[Key, Parse]:
-    """One of each set of equal parses, and none that shares a token with a different one."""
+    """Keep one of each set of equal parses, and drop any that overlaps a different one."""
     distinct = {
         (x.start, x.end, x.tree, *map(tuple, (x.skipped, x.governors, x.relations))): key
         for key, x in parses.items()
@@ -233,9 +238,10 @@ def arcs_of(parses: Sequence[Parse], bare: Forest) -> Arcs | None:
 
 
 def confidences_of(parses: Sequence[Parse], bare: Forest, arcs: Arcs | None) -> Confidences:
-    each = (parse.arc_confidences or [np.nan] * parse.word_count for parse in parses)
-    of_arcs = np.fromiter(chain.from_iterable(each), np.float32)
-    return Confidences(bare, arcs, LikelySpans.of(bare), of_arcs, [x.calibration for x in parses])
+    blank = bytes(BELIEFS * _BELIEF.itemsize)
+    rows = b"".join(parse.belief or blank * parse.word_count for parse in parses)
+    belief = np.frombuffer(rows, _BELIEF).reshape(-1, BELIEFS)
+    return Confidences(bare, arcs, belief, [parse.calibration for parse in parses])
 
 
 def with_trees(
@@ -254,14 +260,15 @@ def with_trees(
         governors = _split(found.in_sentences(bare), bare.shape.sentences)
         relations = _split(found.relation, bare.shape.sentences)
         upos = nothing if found.upos is None else _split(found.upos, bare.shape.sentences)
-    of_arcs = nothing
+    beliefs = [b""] * len(parses)
     calibrations: Sequence[Calibration | None] = [None] * len(parses)
     if confidences is not None:
-        calibrations = confidences.calibrations
-        rated = zip(
-            _split(confidences.of_arcs, confidences.spans.sentences), calibrations, strict=True
-        )
-        of_arcs = [values if calibration else () for values, calibration in rated]
+        calibrations, rows = confidences.calibrations, confidences.belief.astype(_BELIEF)
+        edges = [*confidences.bare.shape.sentences.starts.tolist(), len(rows)]
+        beliefs = [
+            rows[a:b].tobytes() if x else b""
+            for (a, b), x in zip(pairwise(edges), calibrations, strict=True)
+        ]
     lines = [None if arcs is None else arcs[1].enhancement] * len(parses)
     columns = (
         probabilities,
@@ -270,7 +277,7 @@ def with_trees(
         upos,
         lines,
         tables_of(forest),
-        of_arcs,
+        beliefs,
         calibrations,
     )
     return [
@@ -280,5 +287,5 @@ def with_trees(
 
 
 def _split(values: NDArray[Any], groups: Groups) -> list[tuple[Any, ...]]:
-    """Tuples of plain values, which the garbage collector stops visiting, unlike lists."""
+    """Split values into tuples, which the garbage collector stops visiting, unlike lists."""
     return list(map(tuple, groups.split(values.tolist())))

@@ -34,7 +34,7 @@ NO_PARSE = (
 
 
 class Snapshot:
-    """One is made for every Doc that passes a pipe, so it does as little as it can."""
+    """A Doc's parses and tokens at one moment. Every Doc gets one, so it is cheap to make."""
 
     __slots__ = (
         "_next",
@@ -120,7 +120,7 @@ class Snapshot:
 
 
 def find_snapshot(doc: Doc, start: int, end: int) -> Snapshot | None:
-    """One that holds for these tokens, or None if the Doc has no parse at all."""
+    """Give a snapshot that is current for these tokens, or None if the Doc has no parse."""
     snapshot: Snapshot | None = vars(doc.spans).get(_ATTRIBUTE)
     if snapshot is None or not snapshot.is_current(doc, start, end):
         if not has_parse(doc):

@@ -88,7 +88,7 @@ def fill_placeholders(forest: Forest, get_tags: Callable[[], Sequence[str]]) -> 
 
 
 def _may_have_placeholders(forest: Forest) -> bool:
-    """A possessive's `POS` among real tags must not cost a look at every token of the batch."""
+    """Rule out placeholders quickly, also where `POS` is the real tag of a possessive."""
     if not PLACEHOLDER_TAGS.isdisjoint(forest.labels):
         return True
     if _IF_ALONE.isdisjoint(forest.labels):
