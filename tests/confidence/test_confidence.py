@@ -6,7 +6,7 @@ import pickle
 import numpy as np
 import pytest
 import spacy
-from spacy.tokens import Doc
+from spacy.tokens import Doc, DocBin
 from spacy.training import Example
 
 from spacy_headedness import HeadednessError, doc_from_trees, load_finder
@@ -16,7 +16,7 @@ from spacy_headedness.containers.tree import Tree
 from spacy_headedness.finders.finder import Analysis
 from spacy_headedness.parsing.charts import Chart, forest_of
 
-from ..conftest import make_nlp
+from ..conftest import ROOT, make_nlp
 from ..documents import COPIES, parse, text_pipeline, trees_of
 from ..samples import CAT
 
@@ -110,6 +110,14 @@ def test_a_stored_doc_keeps_them(mini, way):
     copy = COPIES[way](doc)
     assert confidences(copy) == confidences(doc)
     assert [x.confidence for x in copy._.clauses] == [x.confidence for x in doc._.clauses]
+
+
+def test_the_weights_in_a_stored_doc_still_meet_their_features(mini):
+    """The fixture is never written again."""
+    folder = ROOT / "tests/fixtures/confidence"
+    [doc] = DocBin().from_disk(folder / "docs.spacy").get_docs(mini.vocab)
+    for kind, values in json.loads((folder / "answers.json").read_text()).items():
+        assert confidences(doc)[kind] == pytest.approx(values, abs=2e-4)
 
 
 def test_the_batch_and_a_saved_pipeline_change_nothing(mini, tmp_path):
