@@ -40,13 +40,12 @@ def find_text(row: Fields, spans: list[Any]) -> str | None:
     fields = row["data"] if is_full else row
     texts = {name: x for name, x in fields.items() if isinstance(x, str) and name[-3:] != "_at"}
     fitting = [name for name, text in texts.items() if all(_may_lie_in(text, x) for x in spans)]
-    if "text" in (fitting or texts):
+    fitting = fitting or list(texts)
+    if "text" in fitting:
         return texts["text"]
-    if len({texts[name] for name in fitting}) == 1:
-        return texts[fitting[0]]
-    if not texts:
-        return None
-    names = ", ".join(repr(name[:40]) for name in (fitting or list(texts))[:5])
+    if len({texts[name] for name in fitting}) <= 1:
+        return texts[fitting[0]] if fitting else None
+    names = ", ".join(repr(name[:40]) for name in fitting[:5])
     raise HeadednessError(f"the spans do not show which of {names} is their text. Name it 'text'.")
 
 

@@ -4,6 +4,7 @@ Most emoji take two units of UTF-16, so the two counts differ only after such a 
 """
 
 import pickle
+import re
 from collections.abc import Iterable, Iterator
 from tempfile import TemporaryFile
 
@@ -12,6 +13,8 @@ from ...trees.labels import is_invisible
 from ...trees.spacing import is_unspaced
 from ..offsets import Extent, is_inside_word, touched
 from .passage import CHARACTER_FIELDS, Offsets, Passage, is_offset_pair, to_integer
+
+_CLITIC = re.compile(r"(?i)(?:n['’]t|['’](?:s|d|m|ll|re|ve))\b")
 
 _Readings = dict[Offsets, Extent | None]
 """A span's characters under each count. It has none where it would be out of range."""
@@ -61,9 +64,9 @@ def _weigh(passage: Passage, evidence: _Evidence) -> str | None:
     own, doubt = _Evidence(), None
     for number, span in enumerate(passage.spans, 1):
         readings = _readings(passage, span)
-        results = _test(passage, readings, span.get("text")) if readings else []
-        if not any(results):
+        if not readings:
             continue
+        results = _test(passage, readings, span.get("text"))
         own.add(results)
         evidence.add(results)
         this, that = (repr(passage.text[slice(*x)][:40]) if x else "bad" for x in readings.values())
@@ -77,20 +80,21 @@ def _weigh(passage: Passage, evidence: _Evidence) -> str | None:
 
 
 def _readings(passage: Passage, span: object) -> _Readings:
-    """Give both readings of a span, or none if they are the same or it has no offsets."""
+    """Give both readings of a span, or none unless they differ and one is in range."""
     pairs = ([span.get(a), span.get(b)] for a, b in CHARACTER_FIELDS if isinstance(span, dict))
     given = next((list(map(to_integer, pair)) for pair in pairs if is_offset_pair(pair)), [])
     converted = list(map(passage.utf16.to_characters, given))
     if converted == given:
         return {}
-    return {
+    readings = {
         count: (start, end) if 0 <= start < end <= len(passage.text) else None
         for count, (start, end) in zip(Offsets, (given, converted), strict=True)
     }
+    return readings if any(readings.values()) else {}
 
 
 def _test(passage: Passage, readings: _Readings, stated: object) -> list[set[Offsets]]:
-    """Which readings give the span's own text, lie exactly on words, and cut no word?"""
+    """Say which readings give the span's own text, lie exactly on words, and cut no word."""
     results: list[set[Offsets]] = [set(), set(), set()]
     for count, extent in readings.items():
         if extent is None:
@@ -110,6 +114,6 @@ def _may_be_edge(passage: Passage, place: int) -> bool:
         return not touched(passage.tokens, place, place)
     return (
         not is_inside_word(text, place)
-        or text.startswith(("n't", "n’t"), place)
+        or bool(_CLITIC.match(text, place))
         or is_unspaced([text[place - 1 : place + 1]])
     )

@@ -50,6 +50,15 @@ def test_rows_that_disagree_decide_nothing(cli, save):
     assert "UTF-16" in cli("anchor", save(lines(*rows)), fails=True).err
 
 
+def test_a_span_that_fits_neither_count_follows_its_file(anchor):
+    rows = row("🦉 We cannot go", "can", "utf-16"), row(CLEAR, "owls", "utf-16")
+    assert list(map(heads, anchor(lines(*rows)))) == [["can"], ["owls"]]
+
+
+def test_a_word_may_end_before_its_clitic(anchor):
+    assert heads(anchor(lines(row("🦉 Then we'll go", "we", "utf-16")))[0]) == ["we"]
+
+
 def test_text_without_spaces_shows_nothing(cli, save):
     content = lines(row("🦉小猫喜欢睡觉", "小猫", "utf-16"))
     assert "UTF-16" in cli("anchor", save(content), fails=True).err
