@@ -12,7 +12,7 @@ class HeadednessError(ValueError):
     """Something that the user can mend. The message gives the cause and the remedy."""
 
     unit: str | None = None
-    """What is lost by skipping it, such as a row, where a verb skips things of several kinds."""
+    """What is lost by skipping it, such as a row, where a command skips things of several kinds."""
 
     def __init__(self, problem: str, source: str | None = None, line: int | None = None):
         super().__init__(problem, source, line)
@@ -28,7 +28,7 @@ class HeadednessError(ValueError):
 
 
 class RefusedTree(HeadednessError):
-    """The fault of one tree of a batch. A verb can name its place, and go on without it."""
+    """The fault of one tree of a batch. A command can name its place, and go on without it."""
 
     position = 0
 

@@ -1,6 +1,6 @@
-"""The `spacy-headedness` command. Importing a module of verbs adds them to it.
+"""The program `spacy-headedness`. Importing a module of commands adds them to it.
 
-spaCy, Thinc, ONNX Runtime and torch are slow to load, so a verb imports them only when it runs.
+spaCy, Thinc, ONNX Runtime and torch are slow to load, so a command imports them only as it runs.
 """
 
 import signal

@@ -1,4 +1,4 @@
-"""The finder that a verb's options name."""
+"""The finder that a command's options name."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress

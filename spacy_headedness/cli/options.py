@@ -1,4 +1,4 @@
-"""The arguments that several verbs share."""
+"""The arguments that several commands share."""
 
 from pathlib import Path
 from typing import Annotated
@@ -28,7 +28,7 @@ def _show_version(is_asked: bool) -> None:
 
 
 @app.callback()
-def _before_verb(
+def _before_command(
     version: Annotated[
         bool, typer.Option("--version", callback=_show_version, help="Show the version.")
     ] = False,

@@ -88,7 +88,7 @@ def is_among(file: Path, paths: Iterable[str | Path], *, all_files: bool = False
 
 
 def _files_at(path: Path, all_files: bool) -> list[tuple[Path, bool]]:
-    """Each file, and whether it is documentation. Links to folders are followed, each once."""
+    """List each file, and whether it is documentation. A linked folder is visited once."""
     if not path.is_dir():
         return [(path, False)]
     names, seen = [], set()

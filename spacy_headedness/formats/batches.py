@@ -95,7 +95,7 @@ class Batch:
         return self.chunk.previous_document if self.chunk else None
 
     def without_markup(self) -> "Batch":
-        """Leave out the trees that are no sentences, such as `( (CODE <TEXT>))`."""
+        """Leave out the trees that are not sentences, such as `( (CODE <TEXT>))`."""
         is_markup = is_only_markup(self.forest)
         if not is_markup.any():
             return self
@@ -104,7 +104,7 @@ class Batch:
         return replace(self._select(~is_markup), markup=markup)
 
     def refuse_wordless(self) -> "Batch":
-        """For work that needs tokens. Trees of markup alone are left out without a fault."""
+        """Turn trees without words into faults. Trees of markup alone are simply left out."""
         if has_words(self.forest)[self.forest.shape.roots].all():
             return self
         batch = self.without_markup()
@@ -144,7 +144,7 @@ class Chunk:
     """Which trees of this one do."""
 
     def sentences(self) -> list[RawTree]:
-        """The trees that are more than markup."""
+        """Give the trees that are more than markup."""
         markup = set(self.markup_numbers)
         return [tree for at, tree in enumerate(self.trees, self.first_number) if at not in markup]
 
@@ -211,7 +211,7 @@ def _group_by_size(trees: Iterable[RawTree]) -> Iterator[list[RawTree]]:
 
 
 def _find_markup(trees: list[RawTree]) -> list[int]:
-    """The positions of the trees of markup alone. Only those that open with some are parsed."""
+    """Find the trees that hold markup alone. Only those that begin with markup are parsed."""
     search = _markup_label().search
     openings = [text[:_OPENING_LENGTH] if isinstance(text, str) else "" for _, _, text in trees]
     if not search("".join(openings)):

@@ -58,6 +58,7 @@ _SURE_SIGNS = [
         (Kind.TIGER, r"<(?:graph\s[^<>]*root=|terminals>|feature\s[^<>]*domain=|edgelabel>)"),
         (Kind.SINICA, SINICA_LINE),
         (Kind.CONLL2012, CONLL2012_ROW),
+        (Kind.CONLLU, r"^1(?:\t[^\t\n]+){9}$"),  # Its word may be a bracket.
         (Kind.BRACKETS, _TREE_LINE),
         (Kind.CORENLP, CORENLP_SENTENCE),
         (Kind.CONLLU, CONLL_ROW),
@@ -69,10 +70,13 @@ _SUFFIXES = {
     Kind.CONLLU: (".conllu", ".conllx"),
     Kind.JSON: (".jsonl", ".json"),
 }
-_FIRST_LINES = 2048
+_FIRST_LOOK = 2048
 _ROWS = 50
+"""So many lines are enough to judge a file by its look."""
 
-_FIRST_CONLL2012_ROW = re.compile(r"(?am)^[ \t]*(?!1\t)[^\s#]\S*[ \t]+\d+[ \t]+0[ \t]+\S+[ \t]+\S")
+_FIRST_CONLL2012_ROW = re.compile(
+    r"(?am)^[ \t]*(?!1\t|.*\([A-Z]+ +\()[^\s#(]\S*[ \t]+\d+[ \t]+0[ \t]+\S+[ \t]+\S"
+)
 # The first line that is no comment, and the next too if it only opens a tree or JSON.
 _FIRST_CONTENT = re.compile(r"(?m)^(?!#)[^\S\n]*(?:\([^)\n]*\n\s*|[\[{][\[{\s]*)?\S.*\n?")
 _LEAF = re.compile(r"\([^\s()]+\s+[^\s()]+\)\s*\)")
@@ -112,7 +116,7 @@ def detect_format(sample: str, name: str = "", *, may_be_prose: bool = False) ->
 def _first_sign(sample: str) -> tuple[Kind | None, int]:
     """Give the format with the earliest sure sign, and where that line begins."""
     # Nearly every file shows its format at once, and is spared the search of the rest.
-    for limit in (sample.find("\n", _FIRST_LINES) + 1, len(sample)):
+    for limit in (sample.find("\n", _FIRST_LOOK) + 1, len(sample)):
         found, start = None, limit
         for kind, sign in _SURE_SIGNS:
             match = sign.search(sample, 0, limit)
@@ -126,7 +130,9 @@ def _first_sign(sample: str) -> tuple[Kind | None, int]:
 def _by_any_line(sample: str) -> Kind | None:
     found, start = _first_sign(sample)
     end = sample.find("\n", start) + 1 or len(sample)
-    if found in (None, Kind.CONLLU) and _FIRST_CONLL2012_ROW.search(sample, 0, end):
+    # Its mentions, such as `(1|(2)`, can pass for a tree, and a numbered document for CoNLL-U.
+    may_be_mistaken = found in (None, Kind.BRACKETS, Kind.CONLLU)
+    if may_be_mistaken and _FIRST_CONLL2012_ROW.search(sample, 0, end):
         return Kind.UNPARSED_CONLL2012
     return found
 

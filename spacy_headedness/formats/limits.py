@@ -25,7 +25,7 @@ _PHRASE_LABEL = re.compile(rb"\(\s*([^\s()]+)\s*(?=\()")
 
 
 def is_too_large(text: str) -> bool:
-    """What the commands add to a tree is not counted, so none of them makes it too large."""
+    """Check a tree's size without what the commands add, so that each reads another's output."""
     if len(text) <= 2 * MAX_NODES:
         return False
     tree = text.encode(errors="replace")

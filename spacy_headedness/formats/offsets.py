@@ -134,7 +134,7 @@ class Utf16:
         return offset + bisect_left(self._wide, offset)
 
     def to_characters(self, offset: int) -> int:
-        """The middle of a character gives -1."""
+        """Give the offset in characters, or -1 if it lies in the middle of one."""
         passed = bisect_left(self._second_halves, offset)
         return -1 if self._second_halves[passed : passed + 1] == [offset] else offset - passed
 

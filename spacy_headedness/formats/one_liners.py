@@ -26,7 +26,7 @@ _SPOILT = (-_MAX_CHARACTERS, 0)
 
 
 def plain_leaves(text: str) -> tuple[list[str], list[str]] | None:
-    """The tags and words of the bare tree, or None if the text needs the general reader.
+    """Give the tags and words of the bare tree, or None if the text needs the general reader.
 
     >>> plain_leaves("(NP (JJ green) (NN-HLN tea))"), plain_leaves("(NP (JJ green) tea)")
     ((['JJ', 'NN'], ['green', 'tea']), None)

@@ -124,7 +124,7 @@ def _read(
     content: str,
     wanted: Callable[[str], bool],
 ) -> Iterator[_Item]:
-    """content: What the readers give, as messages call it."""
+    """Hand each file to the reader of its format. `content` is what messages call its items."""
     decoder = Decoder(options.encoding)
     named = options.format.kind if options.format else None
 

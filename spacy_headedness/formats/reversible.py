@@ -87,7 +87,7 @@ def carry_markup(sentences: list[str], batch: Batch) -> list[str]:
 def reconstruct_lines(
     sentences: Sequence[ConllSentence], style: TreeStyle
 ) -> tuple[list[str], dict[int, HeadednessError]]:
-    """The brackets of each good sentence, amid the lines of its markup, and the faults."""
+    """Write each good sentence as brackets, amid the lines of its markup, and give the faults."""
     markup, faults = {}, {}
     for position, sentence in enumerate(sentences):
         try:
@@ -126,7 +126,7 @@ def reconstruct(sentences: Sequence[ConllSentence]) -> tuple[Forest, dict[int, H
 
 
 def _has_space(forest: Forest) -> np.ndarray:
-    """Which tokens hold one. `escape` would turn it into `_` on the way back."""
+    """Say which tokens hold a space, which `escape` would turn into `_` on the way back."""
     return np.array([" " in word for word in forest.words], bool)[forest.word[forest.shape.leaves]]
 
 

@@ -23,7 +23,7 @@ class TreeStyle:
     """Whether each phrase has its head word and tag, as in `NP[tea/NN]`."""
 
     def write(self, forest: Forest) -> list[str]:
-        """One line for each tree. Where they are bare, a tree without words has none."""
+        """Write a line for each tree. In the bare style, a tree without words gets none."""
         if self.bare:
             forest = strip_trees(forest)
         if self.lexicalized:
@@ -34,12 +34,12 @@ class TreeStyle:
 
 
 def shown_marks(forest: Forest) -> Bools:
-    """The heads, less the leaves that are no words: other tools take `-NONE-=H` for a tag."""
+    """Say which heads get a mark. Empty elements get none: other tools misread `-NONE-=H`."""
     return forest.is_head & (has_words(forest) | ~forest.shape.is_leaf)
 
 
 def strip_trees(forest: Forest) -> Forest:
-    """Trees as parsers read them: under `ROOT`, with only categories and words.
+    """Give the trees as parsers read them: under `ROOT`, with only categories and words.
 
     >>> from ..trees.brackets import read_brackets
     >>> write_brackets(strip_trees(read_brackets("(S-IMP (NP-SBJ (-NONE- *)) (VP (VB Go)))")))

@@ -54,7 +54,7 @@ class ScoredParses:
     alignment: Alignment = field(default_factory=Alignment)
 
     def counts(self, other: "ScoredParses | None" = None) -> BracketCounts:
-        """With another parser's, stretches are joined until both have the same ones."""
+        """Give the counts. To pair them with another parser's, join the stretches that differ."""
         totals = np.array(self.rows, np.intp).reshape(-1, 3).cumsum(0)
         is_shared = np.isin(self.ends, (other or self).ends)
         return BracketCounts(np.diff(totals[is_shared], axis=0, prepend=0))

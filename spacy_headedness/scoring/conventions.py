@@ -39,7 +39,7 @@ class Disagreements:
                 self.examples[key] = text if is_short else text[:70] + "…"
 
     def rows(self, per_category: int = 3) -> list[dict[str, Any]]:
-        """The commonest differences of each category, the most disputed category first."""
+        """List the commonest differences of each category. The most disputed one comes first."""
         return [
             {
                 "category": label,

@@ -10,7 +10,7 @@ _ROUNDS, _ROUNDS_AT_ONCE = 10_000, 100
 
 
 def paired_p_value(these: Ints, those: Ints, metric: Callable[[Ints], Floats]) -> float:
-    """How often swapping two systems' sentences at random gives as large a difference.
+    """Measure how often swapping two systems' sentences at random gives as large a difference.
 
     Each system has one row of counts a sentence, and `metric` maps summed rows to a
     score. The test is two-sided, and seeded.
@@ -28,5 +28,5 @@ def paired_p_value(these: Ints, those: Ints, metric: Callable[[Ints], Floats]) -
 
 
 def ratio_of_totals(totals: Ints) -> Floats:
-    """The metric for rows of right answers and questions."""
+    """Give the accuracy, where each row counts the right answers and then all of them."""
     return np.asarray(totals[..., 0] / np.maximum(totals[..., 1], 1))

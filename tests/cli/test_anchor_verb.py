@@ -132,6 +132,7 @@ def test_spans_past_the_limit_are_refused(cli, save):
         ("They sold the barn;the owls left.", "the barn", "barn"),
         ("We met at the old cafe\u0301.", "the old cafe\u0301", "cafe\u0301"),
         ("It came from Acme Inc. in May.", "Inc", "Inc"),
+        ("The U.S.-based firm grew.", "U.S.", "U.S."),
     ],
 )
 @pytest.mark.parametrize("counts_tokens", [False, True])

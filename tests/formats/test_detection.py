@@ -37,6 +37,20 @@ def test_formats_are_named(sample, kind, may_be_prose):
 
 
 @pytest.mark.parametrize(
+    ("sample", "kind"),
+    [
+        ("d\t0\t0\tHer\t_\t_\t(1|(2)\nd\t0\t1\towl\t_\t_\t1)\n", Kind.UNPARSED_CONLL2012),
+        ("7\t0\t0\tOwls\t_\t_\t_\t(1)\n", Kind.UNPARSED_CONLL2012),
+        ("1\t(\t(\tPUNCT\t-LRB-\t_\t0\troot\t_\t_\n", Kind.CONLLU),
+        ("1\t0\t0\tNUM\tCD\t_\t0\troot\t_\t_\n", Kind.CONLLU),
+        (f"doc\t3\t0\tgold\t{CAT}\n", Kind.BRACKETS),
+    ],
+)
+def test_rows_that_look_like_another_format(sample, kind):
+    assert detect_format(sample) is kind
+
+
+@pytest.mark.parametrize(
     "sample",
     [
         "",

@@ -31,7 +31,7 @@ class Mention:
 
 
 def declared_names(comment: str) -> list[str]:
-    """The fields of an opening bracket, if this is the line that declares them."""
+    """Give the fields of an opening bracket, if this is the line that declares them."""
     found = _DECLARATION.match(comment)
     return found[1].split("-") if found else []
 
@@ -41,7 +41,7 @@ def has_brackets(misc: str) -> bool:
 
 
 def read_mentions(miscs: Sequence[tuple[int, str]], names: list[str]) -> list[Mention]:
-    """A sentence's mentions, in the order in which they open.
+    """Read a sentence's mentions, in the order in which they open.
 
     miscs: The line and the MISC column of each node.
     names: The fields of an opening bracket, as `# global.Entity` declares them.
@@ -98,7 +98,7 @@ def read_mentions(miscs: Sequence[tuple[int, str]], names: list[str]) -> list[Me
 
 
 def declare_head(line: str, names: list[str]) -> str:
-    """The line that declares these names, with `head` among them."""
+    """Add `head` to the line that declares these names, if it is not among them."""
     return line.replace("-".join(names), "-".join(_with_head(names, names, "head")), 1)
 
 

@@ -201,7 +201,8 @@ class Passage:
             before -= 1
         while after < end and is_punctuation(self.text[after]):
             after += 1
-        return {before, edge, after}
+        is_abbreviation = "." in self.text[start:before]  # "U.S." keeps its last stop.
+        return {edge, after} if is_abbreviation else {before, edge, after}
 
     def _word(self, token: int) -> str:
         start, end = self.tokens[token]

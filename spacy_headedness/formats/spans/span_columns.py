@@ -27,7 +27,7 @@ class _BadCell(Exception):
 
 
 def read_span_columns(pieces: Iterable[str], source: str) -> Iterator[Passage]:
-    """A sentence's number counts from 0 in its part."""
+    """Yield a passage for each sentence. They are numbered from 0 in each part of a document."""
     part, number = None, 0
     for rows in sentence_rows(pieces, source):
         this_part = rows[0][1].split()[:_INDEX]
@@ -73,7 +73,7 @@ def _read_sentence(passage: Passage, rows: list[tuple[int, str]], number: int) -
 
 
 def _read_table(lines: list[str]) -> list[list[str]]:
-    """Each word's cells, without the empty ones at the end of its line."""
+    """Give each word's cells, without the empty ones at the end of its line."""
     if len(lines) > MAX_NODES:
         raise _BadCell(TOO_LARGE, 0)
     for word, line in enumerate(lines):
