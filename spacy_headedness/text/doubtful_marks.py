@@ -14,6 +14,9 @@ from .stops import needs_noun
 from .stray_marks import StrayMark
 
 _tags = partial(listed, "tags.txt")
+_OPENING = _tags("opens-noun-phrase")
+_MOST_IN_NOUN_PHRASE = 2
+"""A longer row at the end is a list of tags or of readers, even after a verb."""
 _ELLIPSES = ("…", "...")
 
 
@@ -36,7 +39,8 @@ def needless_marks(
         # A post that was cut short ends in an ellipsis, perhaps after part of a word.
         is_last = end == len(words) or (end >= len(words) - 2 and words[-1] in _ELLIPSES)
         if first and _is_awaited(words[first - 1], chart.tags[:first]):
-            needless.update(row[1:] if is_last else [])
+            is_list = len(row) > _MOST_IN_NOUN_PHRASE and chart.tags[first - 1] not in _OPENING
+            needless.update([] if not is_last else row if is_list else row[1:])
         elif end < len(words) and _heads_subject(chart, end - 1):
             needless.update(row[:-1])
         elif is_last or row[1:] or _hangs_loose(row[0], chart.tags[:first], chart.tags[end]):
@@ -50,14 +54,15 @@ def _is_awaited(previous_word: str, tags: Sequence[str]) -> bool:
         return True
     opening = next(dropwhile(_tags("modifier").__contains__, reversed(tags)), "")
     calls = _tags("verb") | _tags("before-noun-phrase")
-    return opening in _tags("opens-noun-phrase") or tags[-1] in calls
+    return opening in _OPENING or tags[-1] in calls
 
 
 def _hangs_loose(mark: StrayMark, tags_before: Sequence[str], next_tag: str) -> bool:
     """Judge a single mark that words follow. A time may modify a noun, and a hashtag anything."""
     if mark.tag in _tags("number"):
         return next_tag not in _tags("noun") | _tags("finite")
-    return bool(mark.stand_in) and (not tags_before or tags_before[-1] in _tags("noun"))
+    is_complete = not tags_before or tags_before[-1] in _tags("noun") | _tags("closing")
+    return bool(mark.stand_in) and is_complete
 
 
 def _heads_subject(chart: Chart, word: int) -> bool:

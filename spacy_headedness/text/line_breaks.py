@@ -102,7 +102,10 @@ def _depth_of_quote(line: str) -> int:
 
 
 def _is_item(above: list[str], below: list[str], follows_short_line: bool) -> bool:
-    """Wrapping can also bring a dash, an initial or "12." to the start of a line."""
+    """Whether a line that looks like a list item is one.
+
+    Wrapping can also bring a dash, an initial or "12." to the start of a line.
+    """
     line, item = above[-1], below[0]
     if any(_is_same_list(item, other) for other in above + below[1:]):
         return True
@@ -132,7 +135,7 @@ def _are_amounts(line: str, following: str, fill: float) -> bool:
 
 
 def _are_posts(lines: list[str]) -> bool:
-    """Tweets, one a line: most have a handle, a hashtag, a short link or an emoji."""
+    """Whether these are posts, one a line: most have a handle, hashtag, short link or emoji."""
     lines = [line for line in lines if line]
     return len(lines) > 2 and 2 * sum(bool(_SIGN_OF_POST.search(x)) for x in lines) > len(lines)
 

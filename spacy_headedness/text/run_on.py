@@ -20,9 +20,9 @@ from .stops import STOPS, may_end_sentence
 _LONGEST_UNSTOPPED = 25
 """The most words in a row without punctuation, where no stop ends them."""
 _LONGEST_UNPUNCTUATED = 55
-"""The same in what ends as a sentence does, and has no other punctuation."""
+"""The most words of a sentence whose only punctuation is at its end."""
 _LONGEST_WITH_COMMAS = 100
-"""The same if it has. Also the most words without an end, whatever punctuation they have."""
+"""The most words in a row where a sentence has more punctuation, or in all where it has no end."""
 _ENDS_OF_CLAUSES = ":;,—–"
 """Before a list, and at the end of its items, these stand where a stop would."""
 
@@ -92,7 +92,7 @@ def _starts_that_fit(
 
 
 def _label_groups(chains: Chains) -> list[list[int]]:
-    """The labels of anything, of sentences, and of clauses, verb phrases and noun phrases."""
+    """Group the ids of labels: all, then sentences, clauses, verb phrases and noun phrases."""
     labelled = {number: chain for number, chain in enumerate(chains) if chain}
     groups = [
         [i for i, chain in labelled.items() if chain[0] in SENTENCE_LABELS],

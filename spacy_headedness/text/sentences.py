@@ -47,9 +47,9 @@ class Sentence(NamedTuple):
     text: str
     """The whole text, in which the extents count."""
     extent: Extent
-    """What the parser reads. In "open?We" two sentences share a token, which is the first's."""
+    """What the parser reads. It may begin inside a token of the sentence before: "open?We"."""
     tokens: list[Extent]
-    """Those that are visible. There is at least one."""
+    """Its tokens, without those of whitespace. There is at least one."""
     numbers: list[int]
     """Their places among all the tokens that the sentence was made from."""
     may_be_cut: bool = False
@@ -140,7 +140,7 @@ def stream_sentences(pieces: Iterable[str]) -> Iterator[str]:
 
 
 def _ends(text: str, begin: int, *, is_complete: bool = True) -> Iterator[int]:
-    """The ends of the sentences, but for those that text still to come may change."""
+    """Yield the ends of sentences. If more text is to come, hold back those it may change."""
     blocks = blocks_in(text, begin)
     settled = len(text)
     if not is_complete:

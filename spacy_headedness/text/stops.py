@@ -144,7 +144,10 @@ def _is_abbreviation(word: str, previous: str) -> bool:
 
 
 def _shows_new_sentence(next_word: str, abbreviation: str, words_before: int) -> bool:
-    """Most capitals after an abbreviation are names that go on with it: "U.S. Army"."""
+    """Whether the word after an abbreviation surely begins a sentence.
+
+    A capital alone does not show that, since most belong to names, as in "U.S. Army".
+    """
     if not next_word[0].isupper():
         return False
     if abbreviation.lower() in ("a.m", "p.m"):

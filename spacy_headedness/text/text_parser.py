@@ -1,4 +1,4 @@
-"""The one way from sentences to a Forest, for the pipe and the verbs alike."""
+"""The one way from sentences to a Forest, for the pipe and the commands alike."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -20,7 +20,11 @@ from .tokenizing import tokenize
 
 @dataclass
 class TextParser:
-    """Loads each part on first use, so that a worker has its own, and given trees need neither."""
+    """A tokenizer and a parser for one language.
+
+    Each is loaded on first use. So a worker process gets its own, and input that has trees
+    already loads neither.
+    """
 
     model: str
     lang: str = ANY_LANGUAGE
@@ -78,6 +82,7 @@ def parse_sentences(
 
 
 def _pieces(parser: Parser, whole: OwnWords) -> list[OwnWords]:
+    """Cut a sentence that runs on without stops, or that is too long for the encoder."""
     words, spaces = whole.words, whole.spaces
     if runs_on(words, not whole.sentence.may_be_cut) or not parser.subwords.fits(words, spaces):
         return whole.cut(cuts_in_run_on(parser, words, spaces))
@@ -117,7 +122,10 @@ def _revised(piece: OwnWords, chart: Chart) -> list[OwnWords]:
 
 
 def _as_piece(chart: Chart) -> Chart:
-    """A wrapper may not stay, since readers take one for the start of the next tree."""
+    """Make a chart fit to stand inside a longer sentence, with one phrase over its words.
+
+    Its wrapper goes, since a reader of brackets would take that for the start of the next tree.
+    """
     chart = chart._replace(phrases=[x for x in chart.phrases if category(x[2]) != WRAPPER])
     is_fit = chart.is_rooted and chart.phrases[0][2] in SENTENCE_LABELS
     return chart if is_fit else chart.under("FRAG")

@@ -93,10 +93,8 @@ def test_json_has_offsets_into_the_file(cli, save):
     for row in rows:
         assert text.startswith(row["text"], row["offset"])
         assert all(row["text"][x["start"] : x["end"]] == x["text"] for x in row["tokens"])
-    assert rows[1]["phrases"][:2] == [
-        {"label": "S", "start": 0, "end": 18, "head": 1},
-        {"label": "NP", "start": 0, "end": 4, "head": 0},
-    ]
+    phrases = [(x["label"], x["start"], x["end"], x["head"]) for x in rows[1]["phrases"]]
+    assert phrases[:2] == [("S", 0, 18, 1), ("NP", 0, 4, 0)]
     assert [(x["head"], x["dep"]) for x in rows[1]["tokens"]][:2] == [(1, "nsubj"), (1, "ROOT")]
 
 
