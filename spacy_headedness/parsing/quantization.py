@@ -61,7 +61,8 @@ def quantize(model: Any, scales: Mapping[str, FixedScale] | None = None) -> Any:
     """Change the model in place, and return it."""
     graph, scales = model.graph, scales or {}
     matrices, additions = _large_matrices(graph), _additions_of_biases(graph)
-    rewriter, merged = _Rewriter(), set()
+    rewriter = _Rewriter()
+    merged: set[str] = set()
     for node in graph.node:
         if node.op_type == "MatMul" and node.input[1] in matrices:
             matrix, addition = matrices[node.input[1]], additions.get(node.output[0])

@@ -27,7 +27,7 @@ class UdMorphology(Pipe):
     def __call__(self, doc: Doc) -> Doc:
         if not doc.has_annotation("TAG"):
             return doc
-        strings = doc.vocab.strings
+        strings: Any = doc.vocab.strings
         rows = doc.to_array(["ORTH", "TAG", "POS", "DEP", "HEAD"])
         texts, tags, upos, relations = (
             list(map(strings.__getitem__, column)) for column in rows[:, :-1].T.tolist()
@@ -38,11 +38,12 @@ class UdMorphology(Pipe):
             ]
         governors = (rows[:, -1].astype(np.int64) + np.arange(len(doc))).tolist()
         words = describe_words(texts, tags, upos, governors, relations)
-        found: Any = [
+        found = [
             (strings.add(lemma), doc.vocab.morphology.add(features))
             for lemma, features in map(self.morphology.analyze, words)
         ]
-        return doc.from_array(["LEMMA", "MORPH"], np.array(found, np.uint64))
+        columns: Any = np.array(found, np.uint64)
+        return doc.from_array(["LEMMA", "MORPH"], columns)
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
         return self.morphology.to_bytes()

@@ -42,12 +42,12 @@ def create_tokenizer() -> Callable[["Language"], "Tokenizer"]:
 
 def make_tokenizer(nlp: "Language") -> "Tokenizer":
     """An ordinary spaCy tokenizer, so a saved pipeline holds all of its rules."""
-    from spacy.symbols import ORTH
     from spacy.tokenizer import Tokenizer
     from spacy.util import compile_infix_regex, compile_prefix_regex, compile_suffix_regex
 
     path = DATA / "english_tokens.txt"
-    words, patterns = defaultdict(list), defaultdict(list)
+    words: dict[str, list[str]] = defaultdict(list)
+    patterns: dict[str, list[str]] = defaultdict(list)
     for _, (kind, *parts) in table_rows(path.read_text("utf-8"), str(path)):
         words[kind] += parts
         patterns[kind].append(f"(?:{''.join(parts)})")
@@ -58,7 +58,7 @@ def make_tokenizer(nlp: "Language") -> "Tokenizer":
         specials.pop(word, None)
     titles = sorted({title + "." for title in PREFIXES} - specials.keys())
     for word in [*words["special"], *titles]:
-        specials[word.replace("|", "")] = [{ORTH: part} for part in word.split("|")]
+        specials[word.replace("|", "")] = [{"ORTH": part} for part in word.split("|")]
     keeps_hyphen = "".join(rf"(?<!\b(?i:{word})-)" for word in words["hyphenated"])
     infixes = [f"(?:{infix}){keeps_hyphen}" for infix in spacys.infixes]
     no_address, whole = "|".join(patterns["no-address"]), "|".join(patterns["whole"])
