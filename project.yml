@@ -24,6 +24,7 @@ vars:
   # Where data, models and tables are written, and where the rebuilt bundled models go.
   work: "work"
   bundle: "spacy_headedness/data/models"
+  gaps: "spacy_headedness/data/gaps"
   # Unless 0, the run is a trial: finders train for this many steps, and the tables say so.
   # A parser with a config below goes by the max_epochs of that config instead.
   steps: 0
@@ -293,6 +294,11 @@ commands:
       - python -m scripts.en_ud vectors "${vars.work}/en_words.npz" --corpora "${vars.corpora}" --verify ${vars.verify}
     outputs: ["${vars.work}/en_words.npz"]
 
+  - name: build-gaps
+    help: "Learn the gap finder from the traces of CRAFT and MASC, and put it into the package"
+    script:
+      - python -m scripts.gap_finder build "${vars.gaps}" --corpora "${vars.corpora}" --verify ${vars.verify}
+
   # ---- The bundled parser
 
   - name: fetch-encoders
@@ -342,6 +348,11 @@ commands:
     help: "Score enhanced UD on GUM and EWT"
     script:
       - python -m scripts enhanced --corpora "${vars.corpora}" --verify ${vars.verify} --work "${vars.work}"
+
+  - name: score-gaps
+    help: "Score the gap finder on the traces of CRAFT's test split, which it is not shown"
+    script:
+      - python -m scripts.gap_finder score --corpora "${vars.corpora}" --verify ${vars.verify} --work "${vars.work}"
 
   - name: spancat
     help: "Type GUM's entity mentions with spaCy's usual reducer and with head_reducer"

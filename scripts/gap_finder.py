@@ -60,7 +60,7 @@ class _Example(NamedTuple):
     right: int
 
 
-class _Treebank:
+class Treebank:
     """Trees with traces, and the arcs that en_ud gives them before any far word is moved."""
 
     def __init__(self, paths: list[Path]):
@@ -94,7 +94,16 @@ class _Treebank:
         ).tolist():
             is_reduced = arcs.tag[verb] == "VBN" and not arcs.dependents(verb, "aux")
             is_clause = arcs.role(verb) not in ("aux", "cop", "amod", "case", "compound", "conj")
-            if is_clause and not is_reduced and verb not in skipped and arcs.word(verb).isalpha():
+            if arcs.role(verb) == "cop":
+                is_noun = arcs.is_a(arcs.above(verb), "nominal")
+                counts[stem("be"), Frame(0, "noun" if is_noun else "adjective")] += 1
+            elif (
+                is_clause
+                and not arcs.dependents(verb, "expl")
+                and not is_reduced
+                and verb not in skipped
+                and arcs.word(verb).isalpha()
+            ):
                 counts[stem(arcs.word(verb)), frame_of(arcs, verb)] += 1
         return counts
 
@@ -104,17 +113,17 @@ def build(folder: Path, corpora: Folder, verify: int = 1) -> None:
     """Learn the gap finder, and write its counts of verbs and its weights into the folder."""
     found = OpenCorpora(corpora, bool(verify))
     sources = found.documents("craft", "train")[0], found.masc_trees()
-    write_finder(learn([_Treebank(paths) for paths in sources]), folder)
+    write_finder(learn([Treebank(paths) for paths in sources]), folder)
 
 
 @app.command()
 def score(work: Folder, corpora: Folder, part: str = "test", verify: int = 1) -> None:
     """Score the bundled gap finder on a part of CRAFT."""
-    treebank = _Treebank(OpenCorpora(corpora, bool(verify)).documents("craft", part)[0])
+    treebank = Treebank(OpenCorpora(corpora, bool(verify)).documents("craft", part)[0])
     Workspace(work).report("gaps", {f"CRAFT {part}, without its traces": agreement(treebank)})
 
 
-def agreement(treebank: _Treebank) -> list[Row]:
+def agreement(treebank: Treebank) -> list[Row]:
     """How often the trees get a trace's arc once the traces are gone, by the role of the gap.
 
     The traces are those of wh-phrases, and of finite relative clauses without a relative word.
@@ -170,7 +179,7 @@ def _is_far(arcs: EditableArcs, trace: Trace, governor: int) -> bool:
     return is_inner and arcs.above(governor) in arcs.words_of(opened)
 
 
-def learn(treebanks: Sequence[_Treebank]) -> GapFinder:
+def learn(treebanks: Sequence[Treebank]) -> GapFinder:
     uses: dict[str, list[int]] = defaultdict(lambda: [0] * len(FRAMES))
     for treebank in treebanks:
         for (verb, frame), count in treebank.count_frames().items():

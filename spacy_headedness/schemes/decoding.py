@@ -52,8 +52,15 @@ class RuleTables:
             )
             for rule in rules.refuse
         ]
-        self._rules = rules
-        self._is_listed = rules.relations.among(names) & is_arc
+        self._main_types = [name.partition(":")[0] for name in names]
+        # These two have a row for each universal tag that a word may have by its own tag.
+        self._is_allowed = np.tile(rules.relations.among(names) & is_arc, (len(UNIVERSAL_TAGS), 1))
+        for tags, barred in rules.never:
+            self._is_allowed[np.ix_(np.isin(UNIVERSAL_TAGS, tags), barred.among(names))] = False
+        self._fitted = np.indices(self._is_allowed.shape)[0]
+        for fitted, fitting in rules.upos:
+            is_unfit = ~np.isin(UNIVERSAL_TAGS, fitting)[self._fitted] & fitted.among(names)
+            self._fitted[is_unfit] = UNIVERSAL_TAGS.index(fitting[0])
         self._row = lru_cache(maxsize=1 << 12)(self._make_row)
 
     def column_of(self, relation: str) -> int:
@@ -67,16 +74,10 @@ class RuleTables:
         return np.array(upos), np.array(is_allowed)
 
     def _make_row(self, kind: WordKind) -> tuple[Ints, Bools]:
-        upos, is_allowed = np.zeros(len(self.names), np.intp), self._is_listed.copy()
-        for column, name in enumerate(self.names):
-            tag = universal_tag(kind, name)
-            if any(tag in tags and name in barred for tags, barred in self._rules.never):
-                is_allowed[column] = False
-            for relations, fitting in self._rules.upos:
-                if name in relations and tag not in fitting:
-                    tag = fitting[0]
-            upos[column] = UNIVERSAL_TAGS.index(tag)
-        return upos, is_allowed
+        # A universal tag never depends on a relation's subtype.
+        tags = {x: UNIVERSAL_TAGS.index(universal_tag(kind, x)) for x in set(self._main_types)}
+        upos, columns = [tags[x] for x in self._main_types], np.arange(len(self.names))
+        return self._fitted[upos, columns], self._is_allowed[upos, columns]
 
 
 def decode(tables: RuleTables, bare: Forest, governor: Ints, scores: Floats) -> Arcs:

@@ -5,8 +5,10 @@ Few words of a batch need this, so the rules that use it are plain loops.
 
 from collections.abc import Iterable
 
+import numpy as np
+
 from ..trees.arcs import ROOT, Arcs
-from ..trees.arrays import Bools
+from ..trees.arrays import Bools, Ints
 from ..trees.forest import Forest
 from ..trees.table_files import listed
 from .rules import Rules
@@ -25,12 +27,13 @@ class EditableArcs:
         self.relation = arcs.relation.copy()
         self.tag = bare.token_tags
         self._word = bare.word[bare.shape.leaves]
+        self._has_label: dict[tuple[str, ...], Bools] = {}
         self.changed: set[int] = set()
         self._dependents: dict[int, list[tuple[int, str]]] = {}
 
     def word(self, token: int) -> str:
         """The token's word in lower case."""
-        return self.bare.own_words[self._word[token]].lower()
+        return self.bare.own_words[self._word.item(token)].lower()
 
     def is_listed(self, token: int, keyword: str) -> bool:
         """Whether the word or its tag stands on a line of the rules with this keyword."""
@@ -49,7 +52,24 @@ class EditableArcs:
 
     def has_label(self, *labels: str) -> Bools:
         """Which nodes of the trees have one of these labels or tags."""
-        return self.bare.where_label(labels.__contains__)
+        if labels not in self._has_label:
+            self._has_label[labels] = self.bare.where_label(labels.__contains__)
+        return self._has_label[labels]
+
+    def past_marks(self, nodes: Ints) -> Ints:
+        """Each of these nodes, or the next after it that is no stray mark, or else the last."""
+        last = len(self.bare.shape) - 1
+        if self.bare.is_stray is None:
+            return np.minimum(nodes, last)
+        others = np.append(np.flatnonzero(~self.bare.is_stray), last)
+        found: Ints = others.take(others.searchsorted(nodes), mode="clip")
+        return found
+
+    def is_mark(self, token: int) -> bool:
+        """Whether the token is punctuation or a stray mark."""
+        is_stray = self.bare.is_stray
+        is_aside = is_stray is not None and is_stray[self.bare.shape.leaves[token]]
+        return bool(is_aside) or self.role(token) == "punct"
 
     def role(self, token: int) -> str:
         """The token's relation without its subtype."""
@@ -57,7 +77,8 @@ class EditableArcs:
         return role
 
     def above(self, token: int) -> int:
-        return int(self.governor[token])
+        above: int = self.governor.item(token)
+        return above
 
     def dependents(self, token: int, *roles: str) -> list[int]:
         """The token's dependents in order: all of them, or those that have one of the roles."""
@@ -89,7 +110,7 @@ class EditableArcs:
         if helpers:
             return bool(self.relation[helpers[-1]] == "aux:pass")
         # A participle with a subject and no auxiliary is a past tense with the wrong tag.
-        return not any(self.relation[x] == "nsubj" for x in self.dependents(verb))
+        return not self.dependents(verb, "nsubj")
 
     def is_below(self, token: int, other: int) -> bool:
         """Whether the token is the other one, or descends from it."""
@@ -98,7 +119,18 @@ class EditableArcs:
         return token == other
 
     def words_of(self, node: int) -> range:
-        return range(self.bare.shape.token_start[node], self.bare.shape.token_end[node])
+        return range(self.bare.shape.token_start.item(node), self.bare.shape.token_end.item(node))
+
+    def rest_of_sentence(self, token: int) -> range:
+        """The tokens after this one in its sentence."""
+        sentences = self.bare.shape.sentences
+        sentence = sentences.group[token]
+        return range(token + 1, sentences.starts[sentence] + sentences.sizes[sentence])
+
+    def word_before(self, token: int) -> int:
+        """The last word before a token, without marks. Or else the first of its sentence."""
+        start = token - self.bare.shape.sentences.position.item(token)
+        return next((x for x in range(token - 1, start, -1) if not self.is_mark(x)), start)
 
     def label_of(self, token: int) -> str:
         """The label of the largest phrase that the token heads in the tree, or else its tag."""

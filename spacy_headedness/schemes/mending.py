@@ -13,8 +13,9 @@ from ..trees.arrays import sums_before
 from ..trees.coordination import conjuncts
 from ..trees.table_files import listed
 from .editing import EditableArcs
+from .gaps.antecedents import attach_relative_clauses
 from .gaps.filling import Gap, Role, fill
-from .gaps.finder import Filler, gap_finder, wh_fillers
+from .gaps.finder import MAY_HAVE_OBJECT, Filler, gap_finder, is_stranded, open_end, wh_fillers
 from .gaps.traces import EXPLETIVE, EXTRAPOSED, MOVED, SHARED, Trace, filler_of, gap_of
 
 BASIC_TRACES = (MOVED, EXTRAPOSED, EXPLETIVE, SHARED)
@@ -26,9 +27,10 @@ def mend_shapes(arcs: EditableArcs) -> None:
     """Apply the rules that need only the shape of a phrase."""
     _part_clauses(arcs)
     _join_conjuncts(arcs)
-    _attach_relative_clauses(arcs)
-    _make_relatives_agree(arcs)
+    attach_relative_clauses(arcs)
     _raise_there(arcs)
+    _attach_inverted_subjects(arcs)
+    _attach_late_objects(arcs)
 
 
 def mend_gaps(arcs: EditableArcs, traces: Sequence[Trace]) -> None:
@@ -42,23 +44,44 @@ def mend_gaps(arcs: EditableArcs, traces: Sequence[Trace]) -> None:
             settled.add(word)
             _FOLLOW[trace.kind](arcs, word, trace)
     for filler in wh_fillers(arcs):
-        # In "what she said", the word heads its clause, and only enhanced arcs can show its gap.
-        has_copula = any(x > filler.word for x in arcs.dependents(filler.word, "cop"))
-        is_head = arcs.is_below(filler.clause, filler.word) and not has_copula
-        if filler.word not in settled and not is_head:
+        if filler.word not in settled and _may_move(arcs, filler):
             gap = gap_finder().best_gap(arcs, filler)
             if _is_news(arcs, filler, gap):
                 fill(arcs, filler.word, gap)
+
+
+def _may_move(arcs: EditableArcs, filler: Filler) -> bool:
+    """Whether the gap finder could change a word's basic arc."""
+    word, clause, is_adverbial = filler
+    if arcs.is_below(clause, word):
+        # In "what she said", the word heads its clause, and only an enhanced arc can show its gap.
+        # In "what is it about" it does so too, and may take a preposition.
+        has_copula = any(x > word for x in arcs.dependents(word, "cop"))
+        return has_copula and bool(arcs.among(arcs.rest_of_sentence(word), "preposition"))
+    is_placed = (arcs.above(word), arcs.role(word)) == (clause, "advmod" if is_adverbial else "obj")
+    if not is_placed or _is_circumstance(arcs, filler):
+        return True
+    # Most words have a fitting role already, and their clause has no other place for them.
+    is_conjunction = is_adverbial and arcs.role(clause) == "advcl"
+    end = arcs.words_of(arcs.bare.projections[clause]).stop
+    return (
+        (not is_conjunction and bool(arcs.dependents(clause, "xcomp", "ccomp", "advcl")))
+        or any(arcs.is_a(x, "date") for x in arcs.dependents(clause, "nsubj"))
+        or any(is_stranded(arcs, x) for x in arcs.among(range(clause, end), "preposition"))
+    )
 
 
 def _is_news(arcs: EditableArcs, filler: Filler, gap: Gap) -> bool:
     """The finder picks a modifier when all else fails, and then the converter's arc may stay."""
     if gap.role is not Role.MODIFIER:
         return True
-    if filler.is_adverbial:
-        return gap.host != filler.clause
+    return gap.host != filler.clause if filler.is_adverbial else _is_circumstance(arcs, filler)
+
+
+def _is_circumstance(arcs: EditableArcs, filler: Filler) -> bool:
+    """Whether a noun phrase may be a modifier, as in "the day that we left"."""
     noun = arcs.above(filler.clause) if arcs.role(filler.clause) == "acl" else filler.word
-    return arcs.is_listed(noun, "circumstance")
+    return not filler.is_adverbial and arcs.is_listed(noun, "circumstance")
 
 
 def _attach_silent_relative(arcs: EditableArcs, clause: int) -> None:
@@ -133,20 +156,22 @@ _FOLLOW = {
 def _part_clauses(arcs: EditableArcs) -> None:
     """Parsers read "who I think won" like "who I have met". But *think* is no auxiliary."""
     shape, is_verb_phrase = arcs.bare.shape, arcs.has_label("VP")
-    is_finite = arcs.has_label(*listed("tags.txt", "finite"))
+    outers = np.flatnonzero(is_verb_phrase[:-1] & shape.is_leaf[1:])
+    inners = arcs.past_marks(outers + 2)
     # The inner phrase follows the outer one's first word, and begins with a finite verb.
-    is_nested = is_verb_phrase[:-3] & shape.is_leaf[1:-2] & is_verb_phrase[2:-1] & is_finite[3:]
-    for outer in np.flatnonzero(is_nested).tolist():
-        verb, inner = int(shape.token_start[outer]), arcs.head_of(outer + 2)
+    is_nested = is_verb_phrase[inners] & (shape.parent[inners] == outers)
+    is_nested &= arcs.has_label(*listed("tags.txt", "finite"))[arcs.past_marks(inners + 1)]
+    for outer, phrase in zip(outers[is_nested].tolist(), inners[is_nested].tolist(), strict=True):
+        verb, inner = int(shape.token_start[outer]), arcs.head_of(phrase)
         is_lexical = arcs.tag[verb].startswith("VB") and not arcs.is_a(verb, "auxiliary")
         top = outer
         while shape.depth[top] and arcs.bare.node_labels[top] in ("VP", "S", "SQ"):
             top = shape.parent[top]
         may_have_gap = arcs.bare.node_labels[top] in ("SBAR", "SBARQ")
-        if not (is_lexical and may_have_gap and shape.parent[outer + 2] == outer):
+        if not (is_lexical and may_have_gap):
             continue
         if arcs.above(verb) == inner:
-            words = arcs.words_of(outer + 2)
+            words = arcs.words_of(phrase)
             arcs.promote(verb, inner, "ccomp", [x for x in arcs.dependents(inner) if x in words])
             for word in arcs.dependents(verb, "nsubj", "aux"):
                 arcs.move(word, verb, arcs.role(word))
@@ -158,7 +183,7 @@ def _join_conjuncts(arcs: EditableArcs) -> None:
     """In "went to Rome and to Paris", the second phrase is joined to the first, not to the verb."""
     shape = arcs.bare.shape
     conjunctions = np.flatnonzero(arcs.has_label("CC", "CONJP") & (shape.depth > 0))
-    phrases, following = shape.parent[conjunctions], shape.end[conjunctions]
+    phrases, following = shape.parent[conjunctions], arcs.past_marks(shape.end[conjunctions])
     is_between = (conjunctions > phrases + 1) & (following < shape.end[phrases])
     phrases, following = phrases[is_between], following[is_between]
     above = arcs.governor[arcs.bare.head_token[following]]
@@ -174,59 +199,39 @@ def _join_conjuncts(arcs: EditableArcs) -> None:
                 arcs.move(word, first, "conj")
 
 
-def _attach_relative_clauses(arcs: EditableArcs) -> None:
-    """In "the shed where we keep it", the clause is inside the noun phrase, and so is relative."""
+def _attach_inverted_subjects(arcs: EditableArcs) -> None:
+    """In "who was Ann married to", the subject is the noun phrase after the auxiliary."""
     shape = arcs.bare.shape
-    is_noun_phrase = arcs.has_label("NP")
-    clauses = np.flatnonzero(arcs.has_label("SBAR")[:-1] & arcs.has_label("WHADVP")[1:])
-    phrases = shape.parent[clauses]
-    is_inside = (phrases >= 0) & is_noun_phrase[phrases] & is_noun_phrase[phrases + 1]
-    for clause in clauses[is_inside].tolist():
-        word, noun = arcs.head_of(clause), arcs.head_of(shape.parent[clause] + 1)
-        adverb = int(shape.token_start[clause])
-        if not arcs.is_a(adverb, "relative-adverb") or arcs.relation[word] != "advcl":
-            continue
-        # Parsers often put a clause of time too low, so that one needs a further sign.
-        is_likely = arcs.above(word) == noun or arcs.is_listed(noun, "circumstance")
-        if arcs.is_finite(word) and (is_likely or arcs.word(adverb) != "when"):
-            arcs.move(word, noun, "acl:relcl")
-
-
-def _make_relatives_agree(arcs: EditableArcs) -> None:
-    """In "the walls of the house which are red", the verb shows which noun the clause is about."""
-    shape, is_wh = arcs.bare.shape, arcs.has_label("WDT", "WP")
-    # The clause opens with a phrase of one wh-word, and a verb phrase comes first after it.
-    is_opening = arcs.has_label("SBAR")[:-4] & is_wh[2:-2] & arcs.has_label("VP")[4:]
-    openings = shape.token_start[np.flatnonzero(is_opening)]
-    clauses = arcs.governor[openings]
-    is_relative = (arcs.relation[clauses] == "acl:relcl") & (arcs.relation[openings] == "nsubj")
-    for opening, clause in zip(
-        openings[is_relative].tolist(), clauses[is_relative].tolist(), strict=True
+    clauses = np.flatnonzero(arcs.has_label("SQ")[:-1] & shape.is_leaf[1:])
+    nouns = arcs.past_marks(clauses + 2)
+    is_inverted = arcs.has_label("NP")[nouns] & (shape.parent[nouns] == clauses)
+    for clause, noun in zip(
+        clauses[is_inverted].tolist(), nouns[is_inverted].tolist(), strict=True
     ):
-        noun = arcs.above(clause)
-        if _agrees(arcs, noun, opening) is not False:
-            continue
-        # The other nouns that the clause can be about are those whose phrases end before it.
-        other = opening - 1
-        while other > noun and arcs.role(other) == "punct":
-            other -= 1
-        while noun < opening and ROOT < other < opening and not arcs.is_verb(other):
-            if _agrees(arcs, other, opening):
-                arcs.move(clause, other)
-                break
-            other = arcs.above(other)
+        helper, subject = int(shape.token_start[clause]), arcs.head_of(noun)
+        verb = arcs.above(helper)
+        if arcs.role(helper) == "aux" and verb > subject and arcs.role(subject) != "nsubj":
+            for word in arcs.dependents(verb, "nsubj"):
+                if word < helper:
+                    arcs.move(subject, verb, arcs.relation[word])
+                    arcs.move(word, verb, "obj")
 
 
-def _agrees(arcs: EditableArcs, noun: int, opening: int) -> bool | None:
-    """Whether a noun has the number of the verb after a relative word. None if either has none."""
-    wants_plural = arcs.is_a(opening + 1, "plural-verb")
-    if not (wants_plural or arcs.is_a(opening + 1, "singular-verb")):
-        return None
-    if arcs.is_a(noun, "plural-noun"):
-        return wants_plural
-    if wants_plural and any(x < opening for x in arcs.dependents(noun, "conj")):
-        return True
-    return not wants_plural if arcs.is_a(noun, "singular-noun") else None
+def _attach_late_objects(arcs: EditableArcs) -> None:
+    """In "bought, and later sold, the farm", a mark parts the object from the verbs it serves."""
+    shape = arcs.bare.shape
+    nouns = np.unique(arcs.past_marks(np.flatnonzero(arcs.has_label(",", ":")) + 1))
+    nouns = nouns[arcs.has_label("NP")[nouns]]
+    nouns = nouns[
+        arcs.has_label("VP", "ADJP", "PP")[shape.parent[nouns]] & (shape.depth[nouns] > 0)
+    ]
+    conjunctions = np.flatnonzero(arcs.has_label("CC"))
+    firsts = np.append(conjunctions, len(shape))[conjunctions.searchsorted(shape.parent[nouns])]
+    for noun, first in zip(nouns[firsts < nouns].tolist(), firsts[firsts < nouns], strict=True):
+        word, ends = arcs.head_of(noun), shape.token_start[[first, noun]].tolist()
+        gaps = [open_end(arcs, arcs.word_before(end), MAY_HAVE_OBJECT) for end in ends]
+        if gaps[0] and gaps[1] and not arcs.dependents(word, "case", "cc", "cop"):
+            fill(arcs, word, gaps[1])
 
 
 def _raise_there(arcs: EditableArcs) -> None:

@@ -1,6 +1,7 @@
 """The gap finder, traces, and the rules that mend basic arcs, each on given trees and arcs."""
 
 import random
+import re
 
 import numpy as np
 import pytest
@@ -110,14 +111,18 @@ GUESSED = {
                (S (NP (PRP she|nsubj|came)) (VP (VBD came|acl|news)))))""",
         "",
     ),
+    "another language": (
+        "(NP (NC livre) (Srel (PRO que|obj|lis) (CLS je|nsubj|lis) (V lis|acl:relcl|livre)))",
+        "",
+    ),
     "a free relative": (
         f"""(SBAR (WHNP (WP what)) (S (NP (PRP we|nsubj|tried))
                   (VP (VBD tried|acl:relcl|what) {infinitive("build", "tried")})))""",
         "+obj(build,what) +nsubj:xsubj(build,we)",
     ),
     "a name for something": (
-        relative("called", "(NP (NN junk|obj|called))"),
-        "xcomp(called,junk) +obj(called,van) +nsubj:xsubj(junk,van)",
+        relative("called", "(NP (NN junk|obj|called))", word="(WHNP (WDT that|obl|{}))"),
+        "obj(called,that) xcomp(called,junk) +obj(called,van) +nsubj:xsubj(junk,van)",
     ),
     "a second object": (
         relative("gave", "(NP (PRP him|obj|gave))", word="(WHNP (WDT that|obl|{}))"),
@@ -145,6 +150,17 @@ GUESSED = {
         """(VP (VP (VB ask) (PP (IN for|obl|ask))) (CC and|cc|get)
                (VP (VB get|conj|ask) (NP (NN help|obj|get))))""",
         "+obl:for(ask,help)",
+    ),
+    "an intransitive verb shares none": (
+        """(VP (VP (VBD arrived)) (CC and|cc|took)
+               (VP (VBD took|conj|arrived) (NP (NN tea|obj|took))))""",
+        "",
+    ),
+    "an object after two prepositions": (
+        """(VP (VP (VB write) (PP (IN to|obl|write))) (CC and|cc|hear)
+               (VP (VB hear|conj|write) (PP (IN from|obl|hear))) (, ,|punct|write)
+               (NP (NNP Bo|obj|write)))""",
+        "obl(hear,Bo) case(Bo,from) punct(from,,) +obl:to(write,Bo)",
     ),
     "an object that a transitive verb shares": (
         """(VP (VP (MD can|aux|make) (VB make)) (CC and|cc|sell)
@@ -241,6 +257,16 @@ SHAPES = {
                (S (NP (PRP we|nsubj|met)) (VP (VBD met|advcl|build)))))""",
         "",
     ),
+    "a subject after its auxiliary": (
+        """(SBARQ (WHNP (WP who|nsubj|met)) (SQ (VBZ has|aux|met) (NP (NNP Bo|compound|met))
+                                                (VP (VBN met))))""",
+        "nsubj(met,Bo) obj(met,who)",
+    ),
+    "a noun after verbs that take no object": (
+        """(VP (VP (VBD came)) (CC and|cc|died) (VP (VBD died|conj|came)) (, ,|punct|hero)
+               (NP (NN hero|parataxis|came)))""",
+        "",
+    ),
     "there": (
         """(S (NP (EX there|expl|seems)) (VP (VBZ seems) (S (VP (TO to|mark|leak)
               (VP (VB be|cop|leak) (NP (DT a|det|leak) (NN leak|csubj|seems)))))))""",
@@ -256,6 +282,26 @@ SHAPES = {
                (SBAR (WHNP (WDT that|nsubj|leak)) (S (VP (VBP leak|acl:relcl|hut)))))))""",
         "acl:relcl(walls,leak) +nsubj(leak,walls)",
     ),
+    "who, after a thing": (
+        """(NP (NP (NN friend)) (PP (IN in|case|town) (NP (NP (NN town|nmod|friend))
+               (SBAR (WHNP (WP who|nsubj|sang)) (S (VP (VBD sang|acl:relcl|town)))))))""",
+        "acl:relcl(friend,sang) +nsubj(sang,friend)",
+    ),
+    "which, after a thing": (
+        """(NP (NP (NN friend)) (PP (IN in|case|town) (NP (NP (NN town|nmod|friend))
+               (SBAR (WHNP (WDT which|nsubj|grew)) (S (VP (VBD grew|acl:relcl|town)))))))""",
+        "+nsubj(grew,town)",
+    ),
+    "that cannot stand for a clause": (
+        """(VP (VBD saw) (NP (NN jet|obj|saw))
+               (SBAR (WHNP (WDT that|nsubj|fell)) (S (VP (VBD fell|advcl|saw)))))""",
+        "acl:relcl(jet,fell) +nsubj(fell,jet)",
+    ),
+    "which can": (
+        """(VP (VBD saw) (NP (NN jet|obj|saw))
+               (SBAR (WHNP (WDT which|nsubj|helped)) (S (VP (VBD helped|advcl:relcl|saw)))))""",
+        "+csubj(helped,saw)",
+    ),
     "a verb that agrees with its own": (
         """(NP (NP (NNS walls)) (PP (IN of|case|huts) (NP (NP (NNS huts|nmod|walls))
                (SBAR (WHNP (WDT that|nsubj|leak)) (S (VP (VBP leak|acl:relcl|huts)))))))""",
@@ -268,6 +314,22 @@ CASES = GUESSED | TRACED | SHAPES
 @pytest.mark.parametrize(("tree", "expected"), CASES.values(), ids=CASES)
 def test_each_rule(tree, expected):
     assert mended(tree) == set(expected.split())
+
+
+@pytest.mark.parametrize(
+    ("name", "before"),
+    [
+        ("the same without brackets around that clause", "(VP (VBD won)"),
+        ("an object that a preposition shares", "(CC and"),
+        ("conjoined prepositional phrases", "(PP (IN via"),
+        ("a subject after its auxiliary", "(NP (NNP Bo"),
+    ],
+)
+def test_a_stray_mark_changes_no_arc_of_a_word(name, before):
+    tree, expected = CASES[name]
+    root = re.search(r"\(VB\w? (\w+)\)", tree)[1]
+    marked = tree.replace(before, f"(SYM-META §|discourse|{root}) {before}")
+    assert {arc for arc in mended(marked) if "§" not in arc} == set(expected.split())
 
 
 @pytest.mark.parametrize("lines", ["gap -*", "gap -obj"])

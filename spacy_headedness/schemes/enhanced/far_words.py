@@ -16,17 +16,11 @@ from ...trees.binarization import expand_unary
 from ...trees.forest import Forest
 from ..editing import EditableArcs
 from ..gaps.filling import Gap, Role, arc_of, make_room
-from ..gaps.finder import Filler, gap_finder, is_stranded, wh_fillers
+from ..gaps.finder import MAY_HAVE_OBJECT, SURE_OF_OBJECT, Filler, gap_finder, open_end, wh_fillers
 from ..gaps.traces import CONTROLLED, MOVED, SHARED, Trace, filler_of, gap_of, read_traces
-from ..gaps.verbs import Frame, english_verbs, frame_of
 from .basic_arcs import BasicArcs
 from .markers import as_marker
 from .modifying_clauses import infinitive_gaps
-
-_SURE_OF_OBJECT = 1.5
-"""The log odds from which a verb without an object is taken to share one with another conjunct."""
-_MAY_HAVE_OBJECT = -1.0
-"""The same where the first conjunct has a gap, since the others then nearly always have one."""
 
 
 def read_enhanced_traces(bare: Forest, trees: Forest | None) -> tuple[Forest, list[Trace]]:
@@ -70,7 +64,7 @@ def far_arcs(
         word = filler.word
         if word not in stated and arcs.role(word) in ("obj", "obl") and not filler.is_adverbial:
             gaps += _gaps_of_conjuncts(arcs, word, arcs.above(word))
-    for conjunct in np.flatnonzero(basic.is_a("conj") & basic.has("cc")).tolist():
+    for conjunct in np.flatnonzero(basic.is_a("conj") & (basic.has("cc") | basic.is_verb)).tolist():
         gaps += [x for x in _shared_object(arcs, conjunct) if x[0] not in stated]
     gaps += [x for x in infinitive_gaps(basic, arcs) if x[0] not in stated]
 
@@ -118,10 +112,13 @@ def _gaps_of_nouns(
             arcs.is_a(first, "wh-word") and arcs.word(first) != "that" and first > noun
         ):
             continue
+        if not (arcs.is_verb(clause) or arcs.is_finite(clause)):
+            continue  # The tags are not those of English.
         gap = gap_finder().best_gap(arcs, Filler(noun, clause, arcs.tag[noun] == "WRB"))
         if is_doubtful[clause]:
-            is_marked = any(arcs.word(x) != "that" for x in arcs.dependents(clause, "mark"))
-            if is_marked or not _is_plain(arcs, gap, _SURE_OF_OBJECT):
+            markers = set(map(arcs.word, arcs.dependents(clause, "mark")))
+            is_plain = gap == open_end(arcs, gap.host, SURE_OF_OBJECT) or gap.role is Role.SUBJECT
+            if markers - {"that"} or gap.role is Role.MODIFIER or (markers and not is_plain):
                 continue
         if gap.role is not Role.MODIFIER or arcs.tag[noun] not in ("WP", "WDT"):
             yield noun, gap
@@ -135,7 +132,7 @@ def _gaps_of_conjuncts(arcs: EditableArcs, filler: int, verb: int) -> Iterator[t
         for conjunct in arcs.dependents(verb, "conj"):
             if not any(arcs.is_a(x, "wh-word") for x in arcs.dependents(conjunct)):
                 gap = gap_finder().best_gap(arcs, Filler(filler, conjunct))
-                if _is_plain(arcs, gap, _MAY_HAVE_OBJECT):
+                if gap == open_end(arcs, gap.host, MAY_HAVE_OBJECT):
                     yield filler, gap
         if arcs.role(verb) not in ("xcomp", "ccomp"):
             return
@@ -144,50 +141,32 @@ def _gaps_of_conjuncts(arcs: EditableArcs, filler: int, verb: int) -> Iterator[t
 
 def _shared_object(arcs: EditableArcs, conjunct: int) -> Iterator[tuple[int, Gap]]:
     """In "applied for and won a grant", the first conjunct breaks off before its object."""
-    first, last = arcs.above(conjunct), arcs.dependents(conjunct, "cc")[0] - 1
-    while last > first and arcs.role(last) == "punct":
-        last -= 1
+    first = arcs.above(conjunct)
+    joints = arcs.dependents(conjunct, "cc") or arcs.among(range(first, conjunct), "conjunction")
+    last = arcs.word_before(joints[0]) if joints else ROOT
     if last < first or not arcs.is_below(last, first):
         return
-    if arcs.relation[last] == "compound:prt":
-        last = arcs.above(last)
-    if not (arcs.is_verb(last) or is_stranded(arcs, last)) or _has_far_word(arcs, last):
+    gap = open_end(arcs, last, SURE_OF_OBJECT)
+    if gap is None or _has_far_word(arcs, gap.host):
         return
-    gap = Gap(Role.NOUN_PHRASE if arcs.is_verb(last) else Role.PREPOSITION, last)
-    is_parallel = last == first or not arcs.is_verb(last) or not arcs.dependents(conjunct, "nsubj")
-    if not is_parallel or not _is_plain(arcs, gap, _SURE_OF_OBJECT):
+    # In "we let it dry and she took the rest", the two verbs do not stand side by side.
+    if gap.role is Role.NOUN_PHRASE and gap.host != first and arcs.dependents(conjunct, "nsubj"):
         return
     host = conjunct
     while below := [x for x in arcs.dependents(host, "obj", "obl", "nmod", "xcomp") if x > host]:
         host = below[0]
-        if arcs.is_a(host, "nominal"):
-            if arcs.role(host) != "xcomp" and not arcs.relation[host].endswith("unmarked"):
+        if arcs.role(host) != "xcomp":
+            if not (arcs.relation[host].endswith("unmarked") or arcs.is_a(host, "preposition")):
                 yield host, gap
             return
-
-
-def _is_plain(arcs: EditableArcs, gap: Gap, least_odds: float) -> bool:
-    """Whether a gap shows by itself: a preposition or a transitive verb has no object."""
-    host = gap.host
-    if gap.role is Role.PREPOSITION:
-        # In "it was paid for", the subject is what the preposition lacks.
-        above = arcs.above(host)
-        is_passive = above != ROOT and any(
-            arcs.relation[x] == "nsubj:pass" for x in arcs.dependents(above)
-        )
-        return arcs.label_of(host) == "PP" and not (is_passive and arcs.is_a(host, "particle"))
-    if gap.role is not Role.NOUN_PHRASE or arcs.is_a(host, "auxiliary"):
-        return False
-    is_bare = frame_of(arcs, host) == Frame(0) and not english_verbs().takes_predicate(
-        arcs.word(host), 0
-    )
-    return is_bare and gap_finder().odds_of_more(arcs, host) > least_odds
+        if arcs.is_a(host, "nominal"):
+            return
 
 
 def _has_far_word(arcs: EditableArcs, word: int) -> bool:
     """Whether a word to the left may be what is missing, as in "easy to use and has a lid"."""
     while arcs.role(word) in ("xcomp", "ccomp", "obl", "conj", "advcl", "case"):
         is_infinitive, word = arcs.role(word) in ("xcomp", "advcl"), arcs.above(word)
-        if is_infinitive and not arcs.is_verb(word):
+        if is_infinitive and arcs.is_listed(word, "no-control"):
             return True
     return arcs.role(word) == "acl" or arcs.is_a(word, "wh-word")

@@ -22,11 +22,17 @@ _Path = tuple[int, ...]
 
 ODDS = "noun-phrase/odds"
 """The feature for how much more often a verb has one more noun phrase than it has here."""
+SURE_OF_OBJECT, MAY_HAVE_OBJECT = 1.5, -1.0
+"""The log odds that `open_end` asks of a verb, without and with another sign of a gap."""
 
-_MOST_STEPS = 5
+_MOST_STEPS = 20
 """How many predicates down a gap is looked for."""
+_REACH = 50
+"""How many words after the last of them a stranded preposition is looked for."""
 _LEAST_ODDS = -3.0
 """A verb that has an object is offered another only from these log odds on."""
+_MOST_ODDS = 3.0
+"""Higher odds come from a set phrase of the treebanks, such as "play a role"."""
 _ADVERBIAL_PHRASES = ("WHADVP", "WHPP", "WHADJP", "WRB")
 
 
@@ -70,10 +76,14 @@ class GapFinder(NamedTuple):
             if (len(path) == 1 or arcs.is_verb(host)) and not _passes_on(arcs, filler, host, paths):
                 places[Gap(Role.MODIFIER, host)] = path
         for preposition, host in _stranded_prepositions(arcs, filler, paths):
-            places[Gap(Role.PREPOSITION, preposition)] = paths[host]
-            if arcs.label_of(preposition) == "PP" and arcs.dependents(host, "cop"):
+            is_phrase = arcs.label_of(preposition) == "PP"
+            if is_phrase and not (arcs.is_a(preposition, "particle") or filler.is_adverbial):
+                # This preposition needs a noun, however much a verb may want one.
+                places = {gap: x for gap, x in places.items() if gap.role is Role.PREPOSITION}
+            elif is_phrase and arcs.dependents(host, "cop"):
                 # In "what is it about", the converter may have taken *it* for the predicate.
                 places.pop(Gap(Role.SUBJECT, host), None)
+            places[Gap(Role.PREPOSITION, preposition)] = paths[host]
         return places
 
     def _open_roles(self, arcs: EditableArcs, filler: Filler, host: int) -> Iterator[Role]:
@@ -104,7 +114,7 @@ class GapFinder(NamedTuple):
         features = dict.fromkeys(names, 1.0)
         if gap.role is Role.NOUN_PHRASE:
             frame = frame_of(arcs, host, filler.word)
-            features[ODDS] = self.verbs.odds_of_more(arcs.word(host), frame)
+            features[ODDS] = min(self.verbs.odds_of_more(arcs.word(host), frame), _MOST_ODDS)
             features[f"{role}/has={frame.objects}/{frame.complement}"] = 1
         return features
 
@@ -163,13 +173,32 @@ def is_stranded(arcs: EditableArcs, token: int) -> bool:
     return is_doubled and not arcs.is_a(token, "particle") and not arcs.is_a(token, "double")
 
 
+def open_end(arcs: EditableArcs, word: int, least_odds: float) -> Gap | None:
+    """The gap after a word, if it is a preposition or a transitive verb that has no object."""
+    if arcs.relation[word] == "compound:prt":
+        word = arcs.above(word)
+    if not arcs.is_verb(word):
+        is_open = is_stranded(arcs, word) and arcs.label_of(word) == "PP"
+        return Gap(Role.PREPOSITION, word) if is_open else None
+    frame, verbs = frame_of(arcs, word), english_verbs()
+    if frame.objects or arcs.is_a(word, "auxiliary") or verbs.takes_predicate(arcs.word(word), 0):
+        return None
+    is_open = verbs.odds_of_more(arcs.word(word), frame) > least_odds
+    return Gap(Role.NOUN_PHRASE, word) if is_open else None
+
+
 def _paths(arcs: EditableArcs, filler: Filler) -> dict[int, _Path]:
     """Each predicate that may hold the gap, with the path to it."""
     paths: list[_Path] = [(filler.clause,)]
     for path in paths:
         host = path[-1]
         below = arcs.dependents(host, "xcomp", "ccomp", "advcl", "acl")
-        objects = [x for x in arcs.dependents(host, "obj", "iobj") if x > host]
+        objects = [x for x in arcs.dependents(host, "obj", "iobj", "xcomp") if x > host]
+        objects = [
+            x
+            for x in objects
+            if arcs.role(x) != "xcomp" or (arcs.is_a(x, "noun") and not arcs.dependents(x, "cop"))
+        ]
         # The gap lies inside an object in "the debt that we have a duty to pay".
         below += [
             x for y in objects for x in arcs.dependents(y, "acl") if arcs.dependents(x, "mark")
@@ -204,7 +233,7 @@ def _stranded_prepositions(
     if markers and markers[0] < filler.word and not arcs.is_below(filler.clause, filler.word):
         return  # It has brought its preposition along, as in "the man to whom I spoke".
     ends = [arcs.words_of(arcs.bare.projections[x]).stop for x in (filler.clause, max(paths))]
-    end = max(ends + [x + 1 for x in markers])
+    end = min(max(ends + [x + 1 for x in markers]), max(paths) + _REACH)
     for token in arcs.among(range(max(filler.word + 1, filler.clause), end), "preposition"):
         if not is_stranded(arcs, token):
             continue
