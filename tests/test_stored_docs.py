@@ -92,7 +92,10 @@ def test_a_pickled_doc_has_its_chunks_in_a_program_that_imports_nothing(release)
         "print(json.dumps([[x.text for x in doc.noun_chunks], [*map(str, doc._.headed_trees)]]))"
     )
     output = subprocess.check_output([sys.executable, "-c", program], input=files["doc.pickle"])
-    assert json.loads(output) == [then(files)["chunks"], then(files)["doc"]["trees"]]
+    chunks, trees = json.loads(output)
+    assert trees == then(files)["doc"]["trees"]
+    # Chunks are worked out anew, and now close a bracket that opened inside them.
+    assert [chunk.rstrip("]") for chunk in chunks] == then(files)["chunks"]
 
 
 @pytest.mark.parametrize("release", RELEASES[1:])

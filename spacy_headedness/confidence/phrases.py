@@ -24,14 +24,14 @@ _NO_OPINION = 0.5
 """Stands in for the belief in a phrase that was put there without the parser."""
 
 
-def make_table(likely: Iterable[Sequence[float]], phrases: set[tuple[int, int]]) -> bytes:
+def make_table(likely: Iterable[tuple[int, int, float]], phrases: set[tuple[int, int]]) -> bytes:
     """Make one sentence's table, from each likely span's first word, end and belief.
 
     phrases: The spans of its tree. One of them is over all its words.
     """
     beliefs: dict[tuple[int, int], float] = dict.fromkeys(phrases, _NO_OPINION)
     # Where several spans have fallen on the same words, the likeliest comes last.
-    beliefs |= {(int(start), int(end)): x for start, end, x in sorted(likely)}
+    beliefs |= {(start, end): x for start, end, x in sorted(likely)}
     return b"".join([_ROW.pack(*span, beliefs[span], span in phrases) for span in sorted(beliefs)])
 
 

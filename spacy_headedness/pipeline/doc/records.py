@@ -270,6 +270,7 @@ def with_trees(
             for (a, b), x in zip(pairwise(edges), calibrations, strict=True)
         ]
     lines = [None if arcs is None else arcs[1].enhancement] * len(parses)
+    checksums = [parse.checksum for parse in parses]
     columns = (
         probabilities,
         governors,
@@ -281,8 +282,10 @@ def with_trees(
         calibrations,
     )
     return [
-        Parse(old.start, old.end, tree, old.skipped, *found, old.checksum)
-        for old, tree, *found in zip(parses, write_brackets(forest), *columns, strict=True)
+        Parse(old.start, old.end, tree, old.skipped, *found)
+        for old, tree, *found in zip(
+            parses, write_brackets(forest), *columns, checksums, strict=True
+        )
     ]
 
 
