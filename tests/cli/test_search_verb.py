@@ -205,7 +205,7 @@ def test_mistakes_in_a_file_of_patterns(cli, save, text, message):
 
 
 def test_workers_give_the_same_results(cli, monkeypatch):
-    monkeypatch.setattr(batches, "_CHUNK_BYTES", 1)
+    monkeypatch.setattr(batches, "_CHUNK_LENGTH", 1)
     for form in [["--to", "csv"], ["--count", "--to", "jsonl"]]:
         alone = cli("search", "NP <# __=x", "bank", *form)
         assert cli("search", "NP <# __=x", "bank", *form, "--n-process", 2) == alone
