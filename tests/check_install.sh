@@ -2,7 +2,7 @@
 # Install each kind of distribution, and each extra, into a clean environment outside the
 # checkout, and run its job there. It takes some minutes, so it is not part of the tests.
 #
-#   OLDEST_PYTHON=python3.10 NEWEST_PYTHON=python3.13 make install-check
+#   OLDEST_PYTHON=python3.10 NEWEST_PYTHON=python3.14 make install-check
 set -euo pipefail
 unset HEADEDNESS_DATA # The corpus tests need scripts/, which no distribution installs.
 checkout=$(cd "$(dirname "$0")/.." && pwd)

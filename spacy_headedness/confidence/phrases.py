@@ -105,7 +105,7 @@ class LikelySpans:
 
     @cached_property
     def _padded(self) -> Floats:
-        return np.append(self.probability, LEAST)
+        return np.concatenate([self.probability, [LEAST]])
 
 
 def calibrate(tables: Sequence[bytes], sentences: Groups, weights: Weights) -> list[bytes]:
