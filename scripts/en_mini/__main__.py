@@ -99,7 +99,8 @@ def bundle(work: Path, output: Path, corpora: Folder, verify: int = 1, steps: St
     workspace = Workspace(work.parent, steps)
     model = workspace.bundle_folder(output) / "en_mini"
     found = OpenCorpora(corpora, bool(verify))
-    sample = found.gold("gum", "train").bare.words_by_tree()
+    # A trial may have too few sentences to fix the scales by.
+    sample = [] if steps else found.gold("gum", "train").bare.words_by_tree()
     export_to_folder(str(work / "student"), model, int8=True, sample=sample)
     workspace.report("en_mini", {"en_mini": write_card(model, found)})
 
