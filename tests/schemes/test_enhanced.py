@@ -60,6 +60,16 @@ COORDINATION = {
                (VP (VB buy) (CC or|cc|sell) (VB sell|conj|buy)))""",
         "conj:or(buy,sell) aux(sell,did) advmod(sell,not)",
     ),
+    "the same in a flat list": (
+        """(VP (MD may|aux|buy) (RB not|advmod|buy) (LS a|discourse|buy) (VP (VB buy))
+               (CC or|cc|sell) (LS b|discourse|sell) (VP (VB sell|conj|buy)))""",
+        "conj:or(buy,sell) aux(sell,may) advmod(sell,not)",
+    ),
+    "but not where they are inside the first conjunct": (
+        """(VP (VP (MD may|aux|buy) (RB not|advmod|buy) (VP (VB buy)))
+               (CC and|cc|sell) (VP (VB sell|conj|buy)))""",
+        "conj:and(buy,sell)",
+    ),
     "a finite verb shares neither": (
         """(VP (VBD did|aux|wait) (RB not|advmod|wait)
                (VP (VB wait) (CC and|cc|left) (VBD left|conj|wait)))""",
@@ -298,6 +308,12 @@ def test_a_control_line_completes_clauses_without_a_tense(tree, expected):
 )
 def test_a_conjunct_takes_no_not_only_and_no_second_negation(tree, lines):
     assert changes(tree, lines) == {"conj:and(won,led)"}
+
+
+def test_the_next_sentence_does_not_undo_a_negation():
+    tree = "(VP (VP (VBP sow) (CC or|cc|reap) (VBP reap|conj|sow)) (RB not|advmod|sow))"
+    assert changes(f"{tree} (INTJ (CC But))") == changes(tree)
+    assert "advmod(reap,not)" in changes(tree)
 
 
 @settings(max_examples=60)

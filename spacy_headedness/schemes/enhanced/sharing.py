@@ -51,7 +51,8 @@ def shared_dependents(basic: BasicArcs, marked: Strings) -> EnhancedArcs:
     first = np.where(is_conjunct, basic.governor, basic.tokens)
     is_negation = basic.is_listed("negation") & basic.is_a("advmod det")
     ends_negation = basic.is_listed("no-negation")
-    is_undone = is_negation & np.append(ends_negation[1:], False)
+    goes_on = np.diff(basic.bare.shape.sentences.group) == 0
+    is_undone = is_negation & np.append(ends_negation[1:] & goes_on, False)
     is_negation &= ~is_undone
     may_be_shared = (basic.is_a(basic.rules.share) | is_negation) & (basic.governor != ROOT)
     may_be_shared &= ~(is_undone | np.roll(is_undone, 1))  # Neither word of "not only" is shared.
@@ -65,8 +66,10 @@ def shared_dependents(basic: BasicArcs, marked: Strings) -> EnhancedArcs:
     dependent, sharer, owner = arcs.dependent, arcs.governor, basic.governor[arcs.dependent]
     outside = basic.meeting_depth(owner, sharer) - basic.meeting_depth(owner, dependent)
     is_shared = (dependent > np.maximum(owner, sharer)) & (outside >= 0)
-    is_no = is_negation & basic.is_a("det")  # It covers a flat phrase too: "no cats or dogs".
-    is_shared |= (dependent < np.minimum(owner, sharer)) & (outside + is_no[dependent] > 0)
+    is_no = is_negation & basic.is_a("det")
+    # These cover a flat phrase too: "no cats or dogs", and "must not (a) smoke or (b) drink".
+    covers_flat = is_no | basic.is_a("aux") | (is_negation & basic.has("aux")[basic.above])
+    is_shared |= (dependent < np.minimum(owner, sharer)) & (outside + covers_flat[dependent] > 0)
     takes_no_negation = basic.has(is_negation | (ends_negation & basic.is_a("cc")))
     is_shared &= ~(is_negation[dependent] & takes_no_negation[sharer])
     is_shared &= _form_allows(basic, is_negation & ~is_no, dependent, sharer)
