@@ -145,7 +145,9 @@ def _marker(words: Words, clause: FoundClause) -> range | None:
     first = words.first_conjunct(clause.head)
     if not marks or words.is_a(marks[0], "infinitive"):
         if words.relation[first].endswith(":relcl"):
-            marks = words.relative_words(words.governor[first], first) or marks
+            relatives = words.relative_words(words.governor[first], first)
+            own = [x for x in relatives if words.branch(clause.head, x) is not None]
+            marks = own or relatives or marks
         elif words.governor[first] != ROOT and words.kind[first] != "parataxis":
             adverbs = (word for word, relation in clause.dependents if relation == "advmod")
             marks = [word for word in adverbs if words.is_a(word, "question-word")] or marks

@@ -47,6 +47,9 @@ def split_marker(words: Words, word: int, phrase: range) -> tuple[range | None, 
 
     Words that narrow the marker belong to it, as in "right after" and "only if".
     """
+    # The tree may set a closing mark outside the phrase that has its partner.
+    while words.next_is_a(phrase[-1], "closing") and words.is_mark[phrase.stop]:
+        phrase = range(phrase.start, phrase.stop + 1)
     whole, last = _trimmed(words, word, phrase), None
     for at in range(whole.start, word):
         if words.kind[at] == "punct":
@@ -76,10 +79,10 @@ def balanced(words: Words, inner: range, outer: range) -> range:
 
 def without_partner(words: Words, some: Iterable[int]) -> tuple[list[int], list[int]]:
     """The quotation marks and brackets that are never closed, and those that were never opened."""
-    opening, closing = facts("opening"), facts("closing")
+    closing = facts("closing")
     unclosed, unopened = [], []
     for word in some:
-        if words.tag[word] in opening:
+        if words.opens(word):
             unclosed.append(word)
         elif words.tag[word] in closing:
             if unclosed:

@@ -96,8 +96,9 @@ def _is_further_object(words: Words, argument: FoundArgument) -> bool:
 def _placed_pieces(words: Words, clause: FoundClause) -> Iterator[tuple[float, range]]:
     """The runs of words that the text is made of, each with a number to sort it by."""
     own = set(clause.predicate)
-    if clause.marker and clause.marker in clause.denials:
-        own.update(clause.marker)
+    tie = clause.marker
+    if tie and (tie in clause.denials or words.is_a(tie.start, "infinitive")):
+        own.update(tie)
     for word, relation in clause.dependents:
         if relation == "expl" or (relation == "mark" and words.is_a(word, "infinitive")):
             own.add(word)

@@ -14,6 +14,7 @@ from ..trees.arcs import ROOT, Arcs, arc_depths
 from ..trees.arrays import reduce_ranges
 from ..trees.forest import Forest
 from ..trees.table_files import listed
+from .conjunctions import with_conjunctions
 from .found import Dependents
 
 # Treebanks of enhanced UD leave these arcs out, and so a scheme has to ask for them.
@@ -30,7 +31,7 @@ class Words:
         """trees: The trees as they came, with any traces."""
         if arcs.enhancement is None:
             raise no_clauses_error()
-        shape = bare.shape
+        shape, rules = bare.shape, arcs.enhancement + _FURTHER_ARCS
         self._bare, self.spelling = bare, spelling
         self._is_stray: list[bool] = bare.column("is_stray")[shape.leaves].tolist()
         self.sentence: list[int] = shape.sentences.group.tolist()
@@ -38,8 +39,7 @@ class Words:
         self.tag: list[str] = bare.token_tags.tolist()
         tags = listed("tags.txt", "verb")
         self.verbs = {word for word, tag in enumerate(self.tag) if tag in tags}
-        # Taggers take the second half of "cannot" for a modal.
-        self.verbs -= {word for word in self.verbs if self.is_a(word, "not")}
+        arcs = with_conjunctions(bare, arcs, self._lower)
         self.governor: list[int] = arcs.governor.tolist()
         self.relation: list[str] = arcs.relation.tolist()
         self.kind = [relation.partition(":")[0] for relation in self.relation]
@@ -53,8 +53,7 @@ class Words:
 
         self.dependents: dict[int, Dependents] = defaultdict(list)
         """Each word's dependents in enhanced UD, in order, with their relations."""
-        asking = replace(arcs, enhancement=arcs.enhancement + _FURTHER_ARCS)
-        graph = enhance(bare, asking, trees, with_markers=False)
+        graph = enhance(bare, replace(arcs, enhancement=rules), trees, with_markers=False)
         for word, governor, relation in zip(*(x.tolist() for x in graph), strict=True):
             self.dependents[governor].append((word, relation))
 
@@ -99,6 +98,14 @@ class Words:
 
     def is_modal(self, word: int) -> bool:
         return word in self.verbs and self.is_a(word, "modal")
+
+    def opens(self, word: int) -> bool:
+        """Whether it opens a quotation or a bracket. Tokenizers leave one inside "file(s"."""
+        text = self._lower[word]
+        if text.isalnum():
+            return False
+        is_inside = any(text.rfind(left, 1) > text.rfind(right) for left, right in ("()", "[]"))
+        return is_inside or self.tag[word] in facts("opening")
 
     def is_clause(self, word: int) -> bool:
         """Whether the word is a verb, or has a copula."""

@@ -28,10 +28,22 @@ GIVEN = """(S (NP (NNP Bo|nsubj:pass|given)) (VP (VBD was|aux:pass|given) (VP (V
 QUOTE = """(S (NP (PRP he|nsubj|said)) (VP (VBD said) (, ,|punct|won) (`` “|punct|won)
     (S (NP (PRP we|nsubj|won)) (VP (VBD won|ccomp|said)))) (. .|punct|said) ('' ”|punct|said))"""
 
+REFUSE = """(S (NP (PRP we|nsubj|refuse)) (VP (VBP refuse) (S (VP (TO to|mark|sell)
+    (VP (VB sell|xcomp|refuse) (CC or|cc|rent) (VB rent|conj|sell))))))"""
+
 
 def said(verb, rest=""):
     """A sentence in which Ann does something. `~` stands for the verb."""
     return f"(S (NP (NNP Ann|nsubj|~)) (VP (VBD ~) {rest}))".replace("~", verb)
+
+
+def condition(opening, relation="advcl", rest=""):
+    """Ann left, provided that we pay."""
+    clause = "(S (NP (PRP we|nsubj|pay)) (VP (VBP pay|ccomp|provided)))"
+    return said("left", f"(VP (VBN provided|{relation}|left) {opening} {clause} {rest})")
+
+
+THAT = "(IN that|mark|pay)"
 
 
 def shown(clause):
@@ -175,6 +187,41 @@ ARGUMENTS = {
         "left: subject Ann; modifier (when) we won",
         "won: subject we; modifier when",
     ),
+    "a participle as a conjunction": (
+        condition(THAT),
+        "left: subject Ann; modifier (provided that) we pay",
+        "pay: subject we",
+    ),
+    "the same without that": (
+        condition(""),
+        "left: subject Ann; modifier (provided) we pay",
+        "pay: subject we",
+    ),
+    "and with a word inside, though the arcs make it a complement": (
+        condition(f"(RB always|advmod|provided) {THAT}", "xcomp"),
+        "left: subject Ann; modifier (provided always that) we pay",
+        "pay: subject we",
+    ),
+    "but not as a verb with an object": (
+        condition(f"(NN proof|obj|provided) {THAT}"),
+        "left: subject Ann; modifier provided proof that we pay",
+        "provided: object proof; complement (that) we pay",
+        "pay: subject we",
+    ),
+    "nor as a conjunct of the main verb": (
+        condition(THAT, "conj"),
+        "left: subject Ann",
+        "provided: subject Ann; complement (that) we pay",
+        "pay: subject we",
+    ),
+    "a bracket that opens inside a word": (
+        said("sent", "(NP (NN file[s|obj|sent)) (-RRB- ]|punct|sent)"),
+        "sent: subject Ann; object file[s]",
+    ),
+    "a closing mark that is not the phrase's": (
+        said("sent", "(NP (NN files|obj|sent)) (-RRB- ]|punct|sent)"),
+        "sent: subject Ann; object files",
+    ),
     "no verb": ("(NP (DT the|det|end) (NN end))",),
 }
 
@@ -262,6 +309,20 @@ def test_voice(tree, passive):
         (TROUBLE, ["is", "was that is"]),
         (QUOTE, ["said", "won said"]),
         (SHED, ["work which"]),
+        (condition(THAT), ["left", "pay provided that left"]),
+        (
+            condition(
+                "",
+                rest="""(CC and|cc|given) (VP (VBN given|conj|provided)
+                    (S (PRP it|nsubj|fits) (VBZ fits|ccomp|given)))""",
+            ),
+            ["left", "pay provided left", "fits given left"],
+        ),
+        (
+            """(NP (NP (NNS hens)) (SBAR (SBAR (WDT that|nsubj|lay) (VBP lay|acl:relcl|hens))
+                (CC and|cc|sing) (SBAR (WDT which|nsubj|sing) (VBP sing|conj|lay))))""",
+            ["lay that", "sing which"],
+        ),
         (
             said("left", "(SBAR (WHADVP (WRB when|advmod|won)) (S (VP (VBD won|advcl|left))))"),
             ["left", "won when left"],
@@ -308,6 +369,7 @@ def test_own_tokens(tree, expected):
         (VAN, "wanted", "Bo wanted to buy from her"),
         (VAN, "buy", "Bo to buy the van from her"),
         (SHED, "work", "we work in the shed"),
+        (REFUSE, "rent", "we to rent"),
         (IF, "rains", "it rains"),
         (IF, "move", "only if it rains and roofs leak, we may move"),
         (QUOTE, "said", "he said, “we won.”"),
