@@ -11,7 +11,6 @@ import re
 import unicodedata
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import pairwise
 
 from ..files.encodings import without_surrogates
 from ..parsing.charts import UNKNOWN_TAG, Chart
@@ -58,10 +57,7 @@ class OwnWords:
         self.token_of: list[int] = []
         """The token that each word is part of, or the first of those that it stands in for."""
         self._starts: list[int] = []
-        if self._marks or not self._is_as_tokenized():
-            self._read()
-        else:
-            self._take_tokens()
+        self._read()
         self._part_last_stop()
 
     def without_needless_marks(self, chart: Chart) -> "OwnWords | None":
@@ -140,23 +136,8 @@ class OwnWords:
             opening_lines, default=max((token for token, gap in gaps.items() if gap), default=own)
         )
 
-    def _is_as_tokenized(self) -> bool:
-        """Whether the tokens cover the text, and none has to be put together or respelled."""
-        return (
-            (self._tokens[0][0], self._tokens[-1][1]) == (0, len(self._text))
-            and unicodedata.is_normalized("NFC", self._text)
-            and self._text.replace("\n", " ").isprintable()
-            and not _WRAPPED_AT_HYPHEN.search(self._text)
-        )
-
-    def _take_tokens(self) -> None:
-        """Do as `_read` would for a clean sentence, in a fraction of its time."""
-        self._starts = [start for start, _ in self._tokens]
-        self.words = [self._text[start:end][:_LONGEST_WORD] for start, end in self._tokens]
-        self.spaces = [end < start for (_, end), (start, _) in pairwise(self._tokens)] + [False]
-        self.token_of = list(range(len(self._tokens)))
-
     def _read(self) -> None:
+        """Collect the words: the stand-ins, and whatever the marks leave of the tokens."""
         unread = [
             StrayMark(*x[:3])
             for x in self._marks

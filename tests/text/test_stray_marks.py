@@ -161,12 +161,6 @@ def test_a_fence_has_no_phrases_whoever_cut_its_sentences(nlp):
     assert last.words == ["It", "left", "."]
 
 
-@pytest.mark.parametrize("text", [PLAIN, "A  well-fed\nowl (Zoë's) ate " + "x" * 200, "Plan B."])
-def test_the_short_way_for_clean_text_reads_the_same(text):
-    clean, marked = own_words(text), own_words("<b> " + text)
-    assert (clean.words, clean.spaces) == (marked.words, marked.spaces)
-
-
 def test_an_entity_is_read_as_its_character():
     escaped = own_words("&quot;Tom &amp; Zo&euml;&quot; didn&#x27;t go &mdash; 1 &lt; 2.")
     plain = own_words('"Tom & Zoë" didn\'t go — 1 < 2.')
