@@ -38,9 +38,13 @@ def needless_marks(
         first, end = places[row[0]][0], places[row[-1]][1]
         # A post that was cut short ends in an ellipsis, perhaps after part of a word.
         is_last = end == len(words) or (end >= len(words) - 2 and words[-1] in _ELLIPSES)
-        if first and _is_awaited(words[first - 1], chart.tags[:first]):
-            is_list = len(row) > _MOST_IN_NOUN_PHRASE and chart.tags[first - 1] not in _OPENING
-            needless.update([] if not is_last else row if is_list else row[1:])
+        is_number = row[0].tag in _tags("number")
+        if first and _is_awaited(words[first - 1], chart.tags[:first], is_number):
+            if is_last:
+                is_list = len(row) > _MOST_IN_NOUN_PHRASE and chart.tags[first - 1] not in _OPENING
+                needless.update(row if is_list else row[1:])
+        elif first and is_number:  # A citation, which the tree may have joined to the subject.
+            needless.update(row)
         elif end < len(words) and _heads_subject(chart, end - 1):
             needless.update(row[:-1])
         elif is_last or row[1:] or _hangs_loose(row[0], chart.tags[:first], chart.tags[end]):
@@ -48,10 +52,12 @@ def needless_marks(
     return needless
 
 
-def _is_awaited(previous_word: str, tags: Sequence[str]) -> bool:
+def _is_awaited(previous_word: str, tags: Sequence[str], is_number: bool) -> bool:
     """Whether the words with these tags call for a noun, as "write to" and "a very fine" do."""
     if needs_noun(previous_word, len(previous_word)):
         return True
+    if is_number and tags[-1] in _tags("participle"):  # "as described [3, 4]"
+        return False
     opening = next(dropwhile(_tags("modifier").__contains__, reversed(tags)), "")
     calls = _tags("verb") | _tags("before-noun-phrase")
     return opening in _OPENING or tags[-1] in calls
@@ -71,10 +77,14 @@ def _heads_subject(chart: Chart, word: int) -> bool:
     if tags[word + 1] in _tags("link"):
         return True
     verb_phrases = {start for start, _, x in chart.phrases if x in _tags("verb-phrase")}
+    insertions = {a: b for a, b, x in reversed(chart.phrases) if x in _tags("insertion")}
     for start, end, label in chart.phrases:
         if label in _tags("noun-phrase") and start <= word < end:
-            verb = next((i for i in range(end, len(tags)) if tags[i] not in _tags("adverbial")), 0)
+            verb = end
+            while verb < len(tags) and (verb in insertions or tags[verb] in _tags("adverbial")):
+                verb = insertions.get(verb, verb + 1)
             is_head = end == word + 1 or tags[word + 1] in _tags("after-noun")
-            if is_head and tags[verb] in _tags("finite") and verb_phrases & {end, verb}:
+            is_finite = verb < len(tags) and tags[verb] in _tags("finite")
+            if is_head and is_finite and verb_phrases & {end, verb}:
                 return True
     return False

@@ -15,6 +15,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from ..files.encodings import without_surrogates
 from ..parsing.charts import UNKNOWN_TAG, Chart
 from ..trees.labels import STRAY_PUNCTUATION_TAG, is_invisible
+from ..trees.table_files import listed
 from .doubtful_marks import needless_marks
 from .line_breaks import LINE_BREAK
 from .sentences import Sentence
@@ -69,7 +70,7 @@ class OwnWords:
         }
         if not (needless := needless_marks(places, self.words, chart)):
             return None
-        marks = [StrayMark(*x[:3]) if x in needless else x for x in self._marks]
+        marks = [x.as_mark() if x in needless else x for x in self._marks]
         fewer = OwnWords(self.sentence, self.lang, marks)
         return fewer if fewer.words else None
 
@@ -99,22 +100,27 @@ class OwnWords:
             if mark.stand_in:
                 first, *others = self._tokens_in(mark)
                 if others := [token for token in others if token not in word_of]:
-                    chart = self._widened(chart, [first, *others])
+                    chart = self._widened(chart, [first, *others], mark.tag)
         return chart
 
-    def _widened(self, chart: Chart, tokens: list[int]) -> Chart:
-        """Make one noun phrase of tokens whose first has stood for them all."""
+    def _widened(self, chart: Chart, tokens: list[int], tag: str) -> Chart:
+        """Make one noun phrase of tokens whose first has stood for them all.
+
+        The signs in code become marks. The commas in a list of numbers stay, as they part items.
+        """
         first, end, tags = tokens[0], tokens[-1] + 1, list(chart.tags)
         words = {i for i in tokens if _weight(self._text[slice(*self._tokens[i])])} or {first}
+        is_list = tag in listed("tags.txt", "number")
+        of_word, of_sign = (tag, ",") if is_list else (_PART_OF_WORD, STRAY_PUNCTUATION_TAG)
         for token in tokens:
-            tags[token] = _PART_OF_WORD if token in words else STRAY_PUNCTUATION_TAG
+            tags[token] = of_word if token in words else of_sign
         chart = chart.stretched(first, end)
         phrases = chart.phrases
         *_, lowest = [(0, 0, ""), *(x for x in phrases if x[0] <= first < x[1])]
         if lowest != (first, end, _NOUN_PHRASE):
             label = _PART_OF_NOUN_PHRASE if lowest[2] == _NOUN_PHRASE else _NOUN_PHRASE
             phrases = sorted([*phrases, (first, end, label)], key=lambda x: (x[0], -x[1]))
-        strays = sorted({*chart.strays, *tokens} - words)
+        strays = sorted({*chart.strays, *tokens}.difference(tokens if is_list else words))
         return chart._replace(phrases=phrases, tags=tags, strays=strays)
 
     def _tokens_in(self, mark: StrayMark) -> range:
@@ -139,7 +145,7 @@ class OwnWords:
     def _read(self) -> None:
         """Collect the words: the stand-ins, and whatever the marks leave of the tokens."""
         unread = [
-            StrayMark(*x[:3])
+            x.as_mark()
             for x in self._marks
             if (x.stand_in or not x.is_word) and not _ENTITY.fullmatch(self._text, x.start, x.end)
         ]

@@ -36,6 +36,10 @@ class StrayMark(NamedTuple):
     stand_in: str = ""
     """What the parser reads in place of such a word, whose own letters would tell it nothing."""
 
+    def as_mark(self) -> "StrayMark":
+        """The same stretch, as one that the parser does not read."""
+        return StrayMark(self.start, self.end, self.tag)
+
 
 class _Rule(NamedTuple):
     kind: str
@@ -56,10 +60,15 @@ class _Rule(NamedTuple):
         word = match.re.groupindex.get("word", 0 if is_aside or is_doubtful else None)
         for group in filter(match.group, range(1, match.re.groups + 1) or [0]):
             if group == word:
-                stand_in = _STAND_INS.get(self.kind, "")
+                stand_in = self._stand_in(match)
                 yield StrayMark(*match.span(group), self.tag, True, is_doubtful, stand_in)
             else:
                 yield StrayMark(*match.span(group), self.tag)
+
+    def _stand_in(self, match: re.Match[str]) -> str:
+        if self.kind == "altered":
+            return "".join(filter(str.isalpha, match[0]))
+        return _STAND_INS.get(self.kind, "")
 
 
 _RULES = [
@@ -146,12 +155,7 @@ def _in_turn(text: str, rules: Iterable[_Rule]) -> tuple[list[StrayMark], str]:
 
 def _rules_for(text: str, *places: str) -> list[_Rule]:
     """Most text has the sign of few rules, and is spared the others."""
-    return _rules_with_signs(_signs_in(text), places)
-
-
-@lru_cache(maxsize=1)
-def _signs_in(text: str) -> frozenset[str]:
-    return frozenset(text) - _PLAIN
+    return _rules_with_signs(frozenset(text) - _PLAIN, places)
 
 
 @lru_cache(maxsize=1 << 12)

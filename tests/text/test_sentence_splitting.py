@@ -80,6 +80,9 @@ WITH_CODE = [
     "~~~\nIt. Is\n~~~\n¦<pre>a. B\n\nc</pre>",
     "```sh\nIt never. Closes\n\n¦So this. ¦Is prose.\n¦```sh\nIt. Closes\n```",
     "Owls\n¦~~~~\n\n¦They hoot. ¦Type ``` now. ¦We nap.\n\n¦Cats\n¦~~~~\n",
+    "Run:\n¦```\n\nIt. Is\n```\n¦Or\n\n¦```\n\nIt. Is\n```\n¦Go",
+    "Type ```\n¦x\n¦```\n\n¦It is. ¦Prose.\n\n¦```\nIt. Is\n```\n¦Go",
+    "- Run\n  ¦~~~sh\n  It. Is\n  ~~~\n¦Or:\n¦~~~\nIt. Is\n~~~\n¦Go",
     "---\ntitle: Owls. And\ndate: May\n---\n¦They hoot.",
     "```\n" + "It. Is\n\n" * 2000 + "```\n¦Go",
 ]

@@ -42,7 +42,8 @@ MARKED = [
     "Ada Lee  10:42 AM\n" + PLAIN,
     "2024-05-01T10:42:07Z " + PLAIN,
     "0:42 " + PLAIN,
-    "3.2 We like old owls [4], Ada's [5, 6] above all.",
+    "3.2 We like old owls [4], Ada's [5–7] above all.",
+    "(10:42) " + PLAIN,
     ">> We like old\n> > owls, Ada's above all.",
     "* We like old owls,  *\n* Ada's above all.   *\n",
     "│ " + PLAIN + " │",
@@ -63,6 +64,7 @@ UNMARKED = [
     'She said that "[the owner] must pay."',
     "It ran from 10:15:00 to 11:45:00, and took 0:42 or 00:01:30 in all.",
     "10:30 AM suits us.",
+    "The talk (10:30) is off.",
     "1.5 Litres of milk will do.",
     "10:30 Monday suits us.",
     "2.5 Million owls live here.",
@@ -98,7 +100,9 @@ def test_what_only_looks_like_a_mark_is_read(text):
         ("Call <code>f(x[1])</code> and `stop`", "Call Google and stop"),
         ("@ada's notes are at www.example.org/a.", "Google 's notes are at Google ."),
         ("Send it #now to https://t.co/x7 #owls", "Send it now to Google"),
-        ("The list is [1, 2] as in [3].", "The list is 1 , 2 as in 3 ."),
+        ("The list is [1, 2] as in [3].", "The list is Google as in 3 ."),
+        ('"[T]he rule appl[ies]," [s]he said', '" The rule applies , " she said'),
+        ("It is [b]bold[/b] and x[s] too", None),
         ("Type `show w' or `show c' if you don`t know", None),
         ("She chose “plan B.”", "She chose “ plan B . ”"),
         ("J. Lee left", "J. Lee left"),
@@ -130,6 +134,13 @@ def test_what_the_parser_reads(text, read):
         ("10:30 works", "(S (NP (CD x)) (VP (VBZ x)))", None),
         ("10:30 works", "(NP (CD x) (NNS x))", None),
         ("10:30 we won", "(S (NP (CD x)) (NP (PRP x)) (VP (VBD x)))", "we won"),
+        ("@a who won left", "(S (NP (NNP x)) (SBAR (WP x) (VP (VBD x))) (VP (VBD x)))", None),
+        ("@a if so go", "(S (NP (NNP x)) (SBAR (IN x) (RB x)) (VP (VB x)))", "if so go"),
+        ("10:30 - 11:00 works", "(S (NP (CD x) (SYM x) (CD x)) (VP (VBZ x)))", None),
+        ("Flip [3, 1]", "(VP (VB x) (NP (NNP x)))", None),
+        ("[3, 1] works", "(S (NP (NNP x)) (VP (VBZ x)))", None),
+        ("Work [3, 4] shows", "(S (NP (NN x) (NNP x)) (VP (VBZ x)))", "Work shows"),
+        ("as shown [3, 4]", "(SBAR (IN x) (VP (VBN x) (NP (NNP x))))", "as shown"),
         ("@a", "(NP (NNP x))", None),
     ],
 )
@@ -151,6 +162,12 @@ def test_code_of_several_words_is_one_phrase(text, tree, phrases):
     chart, tokens = own.over_tokens(chart_of(tree)), own.sentence.words
     assert [" ".join([x, *tokens[start:end]]) for start, end, x in chart.phrases] == phrases
     assert {tokens[i] for i in chart.strays} == {"`"}
+
+
+def test_a_list_of_numbers_is_one_phrase_that_keeps_its_commas():
+    chart = own_words("Flip [3, 1]").over_tokens(chart_of("(VP (VB x) (NP (NNP x)))"))
+    assert chart.phrases == [(0, 6, "VP"), (2, 5, "NP")]
+    assert (chart.tags[2:5], chart.strays) == (["CD", ",", "CD"], [1, 5])
 
 
 def test_a_fence_has_no_phrases_whoever_cut_its_sentences(nlp):
