@@ -8,6 +8,8 @@ from ..trees.forest import Forest
 from ..trees.table_files import listed
 
 _LOOSE = ("xcomp", "ccomp", "parataxis")
+"""The relations that parsers also give it, in place of `advcl`."""
+
 _OF_A_REAL_VERB = ("nsubj", "csubj", "aux", "obj", "iobj", "obl", "mark")
 """The dependents that such a word has only as a verb, as in "if given proof that it works"."""
 
@@ -30,11 +32,11 @@ def with_conjunctions(bare: Forest, arcs: Arcs, lower: Sequence[str]) -> Arcs:
         below = [x for x in range(starts[number], starts[number + 1]) if governor[x] == word]
         return [x for x in below if not kinds or relation[x].startswith(kinds)]
 
-    past, heads = listed("clauses.txt", "participle"), set()
+    tags, past, heads = bare.token_tags, listed("clauses.txt", "participle"), set()
     for word in found:
         is_conjunct = relation[word] == "conj" and governor[word] in heads
         # No verb takes "provided that" as a complement, though one may take "assuming that".
-        is_loose = relation[word] in _LOOSE and bare.token_tags[word] in past
+        is_loose = relation[word] in _LOOSE and tags[word] in past
         if not (relation[word] == "advcl" or is_conjunct or is_loose):
             continue
         clauses = children(word, "ccomp", "xcomp", "advcl")

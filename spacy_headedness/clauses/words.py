@@ -101,7 +101,7 @@ class Words:
 
     def opens(self, word: int) -> bool:
         """Whether it opens a quotation or a bracket. Tokenizers leave one inside "file(s"."""
-        text = self._lower[word]
+        text = self.spelling.words[word]
         if text.isalnum():
             return False
         is_inside = any(text.rfind(left, 1) > text.rfind(right) for left, right in ("()", "[]"))
