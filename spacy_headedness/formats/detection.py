@@ -9,6 +9,7 @@ from .conll import CONLL_ROW, MALT_ROW, TREE_COMMENT
 from .conll2012 import CONLL2012_ROW
 from .corenlp import CORENLP_SENTENCE
 from .sinica import SINICA_LINE
+from .upos import is_noun_or_verb_tag
 
 
 class Kind(Enum):
@@ -85,7 +86,7 @@ _BRAT_ROW = re.compile(r"T\d+[ \t]+\S+ \d+ \d+[;\s]")
 _IOB_TAG = re.compile(r"O|[BIESLU]-\S+")
 _TAG = re.compile(r"[A-Z]{1,6}\$?|[BIESLU]-\S+|-[LR]RB-|[^\w\s]{1,2}")
 _TAGGED_WORD = re.compile(r"(\S+)[/_|]([A-Za-z][A-Za-z$+*-]{0,11}\d?|-[LR]RB-|[^\w\s]{1,2})")
-_COLUMN_NAME = re.compile(r"(?:[^\W\d][\w.:%#/()-]*(?: [\w:%#/()-]+){0,2})?(?<!\.)")
+_COLUMN_NAME = re.compile(r"(?:[^\W\d][\w.:%#/()-]*(?: [\w:%#/()-]+){0,2}|\d{4})?(?<!\.)")
 
 
 def detect_format(sample: str, name: str = "", *, may_be_prose: bool = False) -> Kind | None:
@@ -157,7 +158,7 @@ def _tagged_words(lines: list[str]) -> Kind | None:
         return Kind.IOB_WORDS
     pairs = [found.groups() for x in tokens if (found := _TAGGED_WORD.fullmatch(x))]
     # Lists of paths or names look the same, but have neither capitals for tags nor a tagged stop.
-    is_tagged = any(word in ".," for word, _ in pairs) or (
+    is_tagged = any(word in ".," and not tag.islower() for word, tag in pairs) or (
         all(tag == tag.upper() for _, tag in pairs) and not all(x.isupper() for x, _ in pairs)
     )
     return Kind.TAGGED_WORDS if is_tagged and len(pairs) >= 0.9 * len(tokens) else None
@@ -173,15 +174,16 @@ def _tagged_columns(lines: list[str]) -> Kind | None:
     if columns[1:] and all(map(_IOB_TAG.fullmatch, columns[-1])):
         return Kind.IOB_COLUMNS
     has_words = any(2 * sum(x.upper() != x for x in column) > len(rows) for column in columns[:2])
+    # Grades and the codes of states have the shape of tags too.
     has_tags = any(
-        all(map(_TAG.fullmatch, column)) and 2 * sum(x[:1].isalpha() for x in column) > len(rows)
+        all(map(_TAG.fullmatch, column)) and any(map(is_noun_or_verb_tag, column))
         for column in columns[1:]
     )
     return Kind.TAGGED_COLUMNS if has_words and has_tags else None
 
 
 def _table(lines: list[str]) -> Kind | None:
-    """Recognize short names in a header, above rows that have as many cells."""
+    """Recognize short names in a header, above rows that have a cell for each."""
     if lines and re.fullmatch("sep=.", lines[0]):  # Excel reads its delimiter from this line.
         return Kind.TABLE
     for delimiter in ",;\t":
@@ -190,7 +192,9 @@ def _table(lines: list[str]) -> Kind | None:
         except (csv.Error, ValueError):
             continue
         whole = rows[:-1] if rows[3:] else rows  # The last may have been cut short.
-        fits = whole and all(len(row) == len(header) for row in whole)
+        # In a chat log, the first speaker comes back. A column's name does not.
+        is_chat = any(row != header and row[:1] == header[:1] != [""] for row in rows)
+        fits = whole and not is_chat and all(len(row) >= len(header) for row in whole)
         if fits and header[1:] and all(header[1:]) and all(map(_COLUMN_NAME.fullmatch, header)):
             return Kind.TABLE
     return None

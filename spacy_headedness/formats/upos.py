@@ -60,6 +60,11 @@ def universal_tag(kind: WordKind, relation: str) -> str:
     return next((table[key] for key in keys if key in table), "X")
 
 
+def is_noun_or_verb_tag(text: str) -> bool:
+    """Whether the table lists this very tag for a noun or a verb. One letter shows too little."""
+    return len(text) > 1 and _table().get(text) in ("NOUN", "PROPN", "PRON", "VERB")
+
+
 @cache
 def _table() -> dict[str, str]:
     lines = (DATA / "upos.txt").read_text("utf-8").splitlines()

@@ -29,6 +29,9 @@ from ..samples import CAT, ENGLISH, dependencies
         (',Review text,Stars\n0,"It broke.\nTwice.",1\n1,Fine,4\n', Kind.TABLE),
         ('"id";"text"\n"1";"Owls hoot."\n', Kind.TABLE),
         ("label\tsentence\ngood\tOwls hoot.\nbad\tCats nap.\n", Kind.TABLE),
+        ("crop,2019,2020\nrye,3,4\noats,5,6\n", Kind.TABLE),
+        ("id,text\n1,Owls hoot, and cats nap.\n2,Fine\n", Kind.TABLE),
+        ("Die\tART\nEule\tNN\nruft\tVVFIN\nlaut\tADJD\n", Kind.TAGGED_COLUMNS),
         ("%PDF-1.7\n", Kind.NOT_TEXT),
     ],
 )
@@ -66,6 +69,10 @@ def test_rows_that_look_like_another_format(sample, kind):
         "and/or he/she\n",
         "Plan A\nPlan B\n",
         "Ann:\tAre you in?\nBo:\tNot yet.\n",
+        "Ann\tGood morning\nBo\tMorning\nAnn\tAre you in\n",
+        "Waco TX\nReno NV\nGary IN\n",
+        "Essay: A\nTalk: B\nExam: C\n",
+        "./configure\n./install\n",
     ],
 )
 def test_prose_is_left_alone(sample):
