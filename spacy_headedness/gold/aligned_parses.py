@@ -7,6 +7,7 @@ Sentences are joined until both sides end at the same place, and so are words. T
 such a stretch are then matched by those joined words, which are called units here.
 """
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -24,6 +25,8 @@ from ..trees.bare import has_words
 
 _Units = tuple[list[int], list[int]]
 """The unit of each gold word, and that of each parsed one."""
+_UNKNOWN_WORD = re.compile(r"(?<![a-z])unk(?![a-z])|^\Wunknown\W$")
+"""As in `<unk>` and `unk-caps`. The words have lost their case."""
 
 
 class _Sentence(NamedTuple):
@@ -169,11 +172,10 @@ def _units(overlapped: list[range], word_count: int) -> _Units:
 
 
 def _is_respelled(words: list[str], tokens: list[str]) -> bool:
-    """A parser may respell some words, or hide them as unknown, but not most of them."""
+    """A parser may hide any word as unknown, and respell up to half of the sentence."""
     if len(words) != len(tokens):
         return False
-    unlike = _unlike(words, tokens)
-    return 2 * len(unlike) <= len(words) or any("unk" in token for token in unlike)
+    return 2 * sum(not _UNKNOWN_WORD.search(x) for x in _unlike(words, tokens)) <= len(words)
 
 
 def _unlike(words: list[str], tokens: list[str]) -> list[str]:

@@ -142,8 +142,10 @@ def test_two_parsers_are_compared_over_the_stretches_that_they_share(score, save
         (replaced("(JJ Well-fed) ", ""), "parsed:2: this tree has 'cats'"),
         (replaced("(VBP nap)) (. .)", "(VBP nap))"), "gold:2 has '.'"),
         ([*GOLD, "(X (SYM !))"], "parsed:4: "),
+        ([*GOLD[:2], "(S (DT A) (NN skunk) (VBD ran) (RP off) (. !))"], "parsed:3: "),
+        ([*GOLD[:2], "(S (DT A) (NN <UNK>) (VBD ran) (RP off) (. !))"], "parsed:3: "),
     ],
-    ids=["cut short", "lost tree", "lost word", "lost stop", "further tree"],
+    ids=["cut short", "lost tree", "lost word", "lost stop", "further tree", "other", "unknown"],
 )
 def test_alignment_hides_no_lost_text(score, parsed, message):
     assert message in score(parsed, fails=True)
