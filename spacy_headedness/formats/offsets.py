@@ -23,7 +23,8 @@ _VARIANTS = str.maketrans(
     | dict.fromkeys("‐–—−", "-")
 )
 _DASHES = re.compile("[-‐–—−]*")
-_JOINS_WORD = re.compile(r"(?<=\d)[.,:](?=\d)|(?<=\w)['’](?=\w\w)")
+# The marks that are part of a word, as in 3.5, O'Neill and C++.
+_JOINS_WORD = re.compile(r"(?<=\d)[.,:](?=\d)|(?<=\w)['’](?=\w\w)|\+(?!\w)")
 _WIDE_CHARACTER = re.compile("[\U00010000-\U0010ffff]")
 _LONGEST_ESCAPE = len("-LRB-")
 
@@ -117,7 +118,7 @@ def is_inside_word(text: str, place: int) -> bool:
     [True, False, False, True]
     """
     return 0 < place < len(text) and all(
-        unicodedata.category(text[at])[0] in "LNM" or text[at] == "+" or _JOINS_WORD.match(text, at)
+        unicodedata.category(text[at])[0] in "LNM" or _JOINS_WORD.match(text, at)
         for at in (place - 1, place)
     )
 

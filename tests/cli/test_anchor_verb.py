@@ -133,6 +133,7 @@ def test_spans_past_the_limit_are_refused(cli, save):
         ("We met at the old cafe\u0301.", "the old cafe\u0301", "cafe\u0301"),
         ("It came from Acme Inc. in May.", "Inc", "Inc"),
         ("The U.S.-based firm grew.", "U.S.", "U.S."),
+        ("We take zinc+iron daily.", "iron", "iron"),
     ],
 )
 @pytest.mark.parametrize("counts_tokens", [False, True])

@@ -35,13 +35,14 @@ def short_export_fields(row: Fields) -> list[str]:
 def find_text(row: Fields, spans: list[Any]) -> str | None:
     """Give the field that the spans were marked in, if the row is one of Label Studio's."""
     is_full = isinstance(row.get("data"), dict) and any(results_as_spans(row))
-    if not is_full and (not short_export_fields(row) or row.keys() & {"text", "tokens", "trees"}):
+    if not is_full and (not short_export_fields(row) or row.keys() & {"tokens", "trees"}):
         return None
     fields = row["data"] if is_full else row
     texts = {name: x for name, x in fields.items() if isinstance(x, str) and name[-3:] != "_at"}
     fitting = [name for name, text in texts.items() if all(_may_lie_in(text, x) for x in spans)]
     fitting = fitting or list(texts)
-    if "text" in fitting:
+    is_proven = all("text" in span for span in _objects(spans))
+    if "text" in (fitting if is_proven else texts):
         return texts["text"]
     if len({texts[name] for name in fitting}) <= 1:
         return texts[fitting[0]] if fitting else None

@@ -6,7 +6,7 @@ Most emoji take two units of UTF-16, so the two counts differ only after such a 
 import pickle
 import re
 from collections.abc import Iterable, Iterator
-from tempfile import TemporaryFile
+from tempfile import SpooledTemporaryFile
 
 from ...errors import option
 from ...trees.labels import is_invisible
@@ -14,6 +14,7 @@ from ...trees.spacing import is_unspaced
 from ..offsets import Extent, is_inside_word, touched
 from .passage import CHARACTER_FIELDS, Offsets, Passage, is_offset_pair, to_integer
 
+_MAX_BYTES_IN_MEMORY = 16 << 20
 _CLITIC = re.compile(r"(?i)(?:n['’]t|['’](?:s|d|m|ll|re|ve))\b")
 
 _Readings = dict[Offsets, Extent | None]
@@ -37,10 +38,10 @@ class _Evidence:
 def settle_offsets(passages: Iterable[Passage]) -> Iterator[Passage]:
     """Say how each passage of one file counts, or give it a fault if the file does not show it.
 
-    From the first passage that is in doubt, all wait on disk until the whole file has been seen.
+    From the first passage that is in doubt, all wait until the whole file has been seen.
     """
     evidence, waiting = _Evidence(), 0
-    with TemporaryFile() as spool:
+    with SpooledTemporaryFile(_MAX_BYTES_IN_MEMORY) as spool:
         for passage in passages:
             doubt = _weigh(passage, evidence)
             if doubt or waiting:

@@ -292,11 +292,11 @@ class Passage:
             )
 
     def _compare_text(self, number: int, stated: str, found: str) -> None:
-        stated = (
-            stated if stated == found else stated.replace("\\n", "\n")
-        )  # As Label Studio has it.
+        if stated == found:
+            return
+        stated = stated.replace("\\n", "\n")  # Label Studio spells a line break so.
         # Spelling is slow, and a stretch many times as long differs anyway.
-        if stated != found and spelling(stated) != spelling(found[: 4 * len(stated) + 100]):
+        if spelling(stated) != spelling(found[: 4 * len(stated) + 100]):
             problem = f"span {number} says {stated[:40]!r}, but its offsets give {found[:40]!r}."
             self.warnings.append(str(HeadednessError(problem, self.source, self.line)))
 

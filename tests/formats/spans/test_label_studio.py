@@ -34,8 +34,9 @@ def task(**data):
         {"text": TEXT, "id": 1, "ner": [CAT, MAT], "tone": "calm", **DATES},
         {"review": TEXT, "pets": [CAT], "places": [MAT], "tone": "calm", **DATES},
         {"review": TEXT, "spans": [CAT, MAT]},
+        {"text": "A summary of what it did.", "body": TEXT, "ner": [CAT, MAT]},
     ],
-    ids=["full", "any name", "other text", "short", "any names", "named spans"],
+    ids=["full", "any name", "other text", "short", "any names", "named spans", "short other"],
 )
 def test_an_export_is_read_and_stays_as_it_was(anchor, row):
     [found] = anchor(json.dumps([row]))
