@@ -39,6 +39,8 @@ class Words:
         self.tag: list[str] = bare.token_tags.tolist()
         tags = listed("tags.txt", "verb")
         self.verbs = {word for word, tag in enumerate(self.tag) if tag in tags}
+        # Some taggers, and so some stored Docs, take the second half of "cannot" for a modal.
+        self.verbs -= {word for word in self.verbs if self.is_a(word, "not")}
         arcs = with_conjunctions(bare, arcs, self._lower)
         self.governor: list[int] = arcs.governor.tolist()
         self.relation: list[str] = arcs.relation.tolist()

@@ -222,6 +222,10 @@ ARGUMENTS = {
         said("sent", "(NP (NN files|obj|sent)) (-RRB- ]|punct|sent)"),
         "sent: subject Ann; object files",
     ),
+    "a negation with the tag of a modal": (
+        "(S (PRP we|nsubj|go) (VP (MD can|aux|go) (MD not|advmod|go) (VP (VB go))))",
+        "go: subject we",
+    ),
     "no verb": ("(NP (DT the|det|end) (NN end))",),
 }
 
