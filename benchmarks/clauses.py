@@ -34,7 +34,16 @@ def main(paths):
     nlp.add_pipe("constituency_parser")
     nlp.add_pipe("constituent_heads")
     read(nlp.pipe(sentences[:20]))  # The first run also imports and warms up.
-    ways = [("nlp(text)", partial(map, nlp), 1), *(("nlp.pipe", nlp.pipe, x) for x in (1, 5, 400))]
+
+    def alone(texts):
+        """Read backwards, no Doc has a later one whose clauses can be found with its own."""
+        return reversed(list(nlp.pipe(texts)))
+
+    ways = [
+        ("nlp(text)", partial(map, nlp), 1),
+        *(("nlp.pipe", nlp.pipe, size) for size in (1, 5, 400)),
+        *(("nlp.pipe, each Doc alone", alone, size) for size in (1, 5)),
+    ]
     with threadpool_limits(1):
         for name, run, size in ways:
             texts = ["\n\n".join(sentences[i : i + size]) for i in range(0, len(sentences), size)]

@@ -56,8 +56,8 @@ class DocClauses:
 def clauses_in(doc: Doc, snapshot: Snapshot) -> DocClauses:
     """Find a Doc's clauses, with those of some Docs that came after it in the pipe's batch.
 
-    Array operations cost nearly as much on one sentence as on fifty, and a reader of one Doc's
-    clauses mostly goes on to the next.
+    Array operations cost nearly as much on one sentence as on fifty, so a Doc of one sentence
+    would take several times as long alone. Each answer still rests on its own sentence only.
     """
     if snapshot.clauses is None:
         group, size = [(doc, snapshot)], len(doc)

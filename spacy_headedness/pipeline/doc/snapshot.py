@@ -69,11 +69,10 @@ class Snapshot:
 
     def following(self) -> "tuple[Doc, Snapshot] | None":
         """That Doc with its snapshot, if it is still there and has been given heads."""
-        doc = None if self._next is None else self._next()
-        snapshot = None if doc is None else vars(doc.spans).get(_ATTRIBUTE)
-        return (
-            None if doc is None or snapshot is None or snapshot.traits is None else (doc, snapshot)
-        )
+        if self._next is None or (doc := self._next()) is None:
+            return None
+        snapshot = vars(doc.spans).get(_ATTRIBUTE)
+        return None if snapshot is None or snapshot.traits is None else (doc, snapshot)
 
     def is_current(self, doc: Doc, start: int, end: int) -> bool:
         """Whether the sentences over these tokens still have the same records and tokens.
