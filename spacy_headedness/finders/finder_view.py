@@ -17,7 +17,7 @@ from ..schemes.scheme import Scheme
 from ..trees.arcs import ROOT, ROOT_RELATION, UNKNOWN_RELATION, Arcs, arc_depths
 from ..trees.arrays import Bools, Floats, Ints, follow, intern, string_array, sums_before
 from ..trees.forest import Forest
-from ..trees.labels import STRAY_PUNCTUATION_TAG, WRAPPER
+from ..trees.labels import WRAPPER
 from ..trees.table_files import listed
 
 _PUNCTUATION = "punct"
@@ -35,15 +35,11 @@ class FinderView:
             that reads neither words nor what is around a phrase.
         """
         self._given, self._is_added = bare, None
-        is_glued = is_wrapped is not None and bool(bare.glued)
-        if is_glued and len(lacking := _trees_with_glued_end(bare)):
-            bare, self._is_added = _add_final_marks(bare, lacking)
+        if is_wrapped is not None and bare.glued:
+            bare, self._is_added = _unglued(bare)
         self.bare = bare
-        self._is_stray = _marks_to_hide(bare)
-        forest, self._is_hidden = bare, self._is_stray
-        if is_glued:
-            forest, self._is_hidden = _with_own_words(bare, self._is_stray)
-        forest, nodes = forest.splice(self._is_hidden), np.flatnonzero(~self._is_hidden)
+        self._is_hidden = _marks_to_hide(bare)
+        forest, nodes = bare.splice(self._is_hidden), np.flatnonzero(~self._is_hidden)
         if is_wrapped is not None:
             forest, nodes = _rewrap(forest, nodes, is_wrapped)
         self.forest = forest.without_columns()
@@ -51,12 +47,11 @@ class FinderView:
         """Where each node stands in the bare trees. An added wrapper has its child's place."""
 
     def steer(self, belief: Floats) -> Floats:
-        """Keep a stray mark that is read as a stop from heading its phrase."""
-        if self._is_hidden is self._is_stray:
+        """Keep a stop that was added from heading its phrase, as the bare trees lack it."""
+        if self._is_added is None:
             return belief
-        return np.where(
-            self._is_stray[self._nodes[self.forest.shape.branching.children]], 0, belief
-        )
+        is_added = self._is_added[self._nodes[self.forest.shape.branching.children]]
+        return np.where(is_added, 0, belief)
 
     def bare_with_heads(self, headed: Forest) -> Forest:
         """Carry the heads of the view over to the bare trees."""
@@ -74,7 +69,8 @@ class FinderView:
         kept = ~self._is_added[self.bare.shape.leaves]
         above = found.governor
         # Only a converter without a scheme may have hung a word on an added stop.
-        above = np.where((above != ROOT) & ~kept[above], above[above], above)
+        past_stops = follow(np.where(kept | (above == ROOT), np.arange(len(kept)), above))
+        above = np.where(above == ROOT, ROOT, past_stops[above])
         governor = np.where(above == ROOT, ROOT, np.cumsum(kept)[above] - 1)[kept]
         upos = None if found.upos is None else found.upos[kept]
         return replace(found, governor=governor, relation=found.relation[kept], upos=upos)
@@ -112,7 +108,7 @@ class FinderView:
         if headed.shape is self.bare.shape:
             return self.bare.with_heads(headed.is_head, headed.probability)
         choices = headed.shape.branching.children
-        is_head = (self.bare.shape.depth > 0) & ~self._is_stray
+        is_head = (self.bare.shape.depth > 0) & ~self._is_hidden
         probability = is_head.astype(np.float32)
         probability[self.bare.shape.roots] = np.nan
         is_head[self._nodes[choices]] = headed.is_head[choices]
@@ -189,64 +185,36 @@ def _marks_to_hide(bare: Forest) -> Bools:
     return is_hidden
 
 
-def _has_stop(bare: Forest, nodes: Ints) -> Bools:
-    return np.isin(bare.word[nodes], [word for word, (_, stop) in bare.glued.items() if stop])
-
-
-def _trees_with_glued_end(bare: Forest) -> Ints:
-    """The trees whose last token holds a word, its stop and a mark too, as "meat.¹" does."""
-    last = np.append(bare.shape.roots[1:], len(bare.shape))[: len(bare)] - 1
-    has_stop = _has_stop(bare, last)
-    has_stop &= ~bare.where_label(WRAPPER.__eq__)[bare.shape.parent[last]] & (
-        bare.shape.depth[last] > 0
-    )
-    return np.flatnonzero(has_stop & ~bare.column("is_stray")[last])
-
-
-def _add_final_marks(bare: Forest, trees: Ints) -> tuple[Forest, Bools]:
-    """End these trees with a stray mark, which can be read as the stop.
+def _unglued(bare: Forest) -> tuple[Forest, Bools]:
+    """Take glued marks off the words, and give a leaf to each stop or comma that was glued in.
 
     Gives the new trees, and which of their nodes were added.
     """
-    shape = bare.shape
-    roots, ends = shape.roots[trees], shape.end[shape.roots[trees]]
-    is_wrapper = bare.where_label(WRAPPER.__eq__)[roots] & (shape.end[roots + 1] == ends)
-    nodes = np.insert(np.arange(len(shape)), ends, ends - 1)
-    is_added = np.insert(np.zeros(len(shape), bool), ends, True)
-    longer = bare.gather(nodes, np.insert(shape.depth, ends, 1 + is_wrapper))
-    labels, ids = intern([*bare.labels, STRAY_PUNCTUATION_TAG])
-    label = np.where(is_added, ids[-1], ids[longer.label])
-    is_head, is_stray = longer.is_head & ~is_added, longer.column("is_stray") | is_added
-    return replace(longer, labels=labels, label=label, is_head=is_head, is_stray=is_stray), is_added
-
-
-def _with_own_words(bare: Forest, is_stray: Bools) -> tuple[Forest, Bools]:
-    """Take glued marks off the words, and say which stray marks are left to hide.
-
-    Where a stop or a comma was glued in too, the mark that follows is read in its place.
-    """
-    words = list(bare.own_words)
-    leaves, sentences = bare.shape.leaves, bare.shape.sentences
-    has_stop = _has_stop(bare, leaves)
-    is_word = ~is_stray[leaves]
-    is_followed = (bare.token_tags[1:] == STRAY_PUNCTUATION_TAG) & ~is_word[1:]
-    glued = np.flatnonzero((has_stop & is_word)[:-1] & is_followed & (sentences.position[1:] > 0))
-    if not len(glued):
-        return replace(bare, words=words), is_stray
-    words_before = sums_before(is_word)
-    is_last = (
-        words_before[glued + 1]
-        == words_before[sentences.starts + sentences.sizes][sentences.group[glued]]
-    )
-    labels, ids = intern([*bare.labels, *_TAGS_OF_STOPS.values()])
-    label, word, is_hidden = ids[bare.label], bare.word.copy(), is_stray.copy()
-    for token, ends_tree in zip(glued.tolist(), is_last.tolist(), strict=True):
-        stop, carrier = str(bare.glued[word[leaves[token]]][1]), leaves[token + 1]
-        if ends_tree or stop != ".":  # Inside a sentence, a full stop is an abbreviation's.
-            label[carrier], word[carrier] = labels.index(_TAGS_OF_STOPS[stop]), len(words)
-            is_hidden[carrier] = False
-            words.append(stop)
-    return replace(bare, labels=labels, label=label, words=words, word=word), is_hidden
+    shape, sentences = bare.shape, bare.shape.sentences
+    is_word = ~bare.column("is_stray")[shape.leaves]
+    is_last = sentences.position == sentences.max(sentences.position * is_word)[sentences.group]
+    is_wrapper = bare.where_label(WRAPPER.__eq__) & ~shape.is_leaf
+    places, depths, stops = [], [], []
+    for token in np.flatnonzero(np.isin(bare.word[shape.leaves], list(bare.glued)) & is_word):
+        leaf, root = shape.leaves[token], shape.roots[sentences.group[token]]
+        stop = bare.glued[bare.word[leaf]][1]
+        top = root + (is_wrapper[root] and shape.end[root + 1] == shape.end[root])
+        # Inside a sentence, a full stop is an abbreviation's.
+        if stop and leaf > top and (is_last[token] or stop != "."):
+            places.append(leaf + 1)
+            # It goes into the lowest phrase that also holds the next leaf, or else into the top.
+            depths.append(shape.depth[leaf + 1 if leaf + 1 < shape.end[root] else top + 1])
+            stops.append(stop)
+    at = np.array(places, np.intp)
+    is_added = np.insert(np.zeros(len(shape), bool), at, True)
+    nodes = np.insert(np.arange(len(shape)), at, at - 1)
+    longer = bare.gather(nodes, np.insert(shape.depth, at, depths))
+    labels, ids = intern([*bare.labels, *(_TAGS_OF_STOPS[stop] for stop in stops)])
+    label = np.insert(ids[bare.label], at, ids[len(bare.labels) :])
+    word = np.insert(bare.word, at, len(bare.words) + np.arange(len(stops)))
+    words, is_head = [*bare.own_words, *stops], longer.is_head & ~is_added
+    unglued = replace(longer, labels=labels, label=label, words=words, word=word, is_head=is_head)
+    return unglued, is_added
 
 
 def _rewrap(forest: Forest, nodes: Ints, is_wrapped: bool) -> tuple[Forest, Ints]:

@@ -46,6 +46,27 @@ def test_a_mark_at_the_root_hands_its_place_to_a_word():
     assert seen.arcs.relation.tolist()[:3] == ["nsubj", "root", "punct"]
 
 
+@pytest.mark.parametrize(
+    ("tree", "seen"),
+    [
+        (
+            "(NP (NP (NNS owls,¹)) (NP (NNS bats;[2)) (NFP-META ]) (NP (NNS mice)))",
+            "(NP (NP (NNS owls)) (, ,) (NP (NNS bats)) (: ;) (NP (NNS mice)))",
+        ),
+        ("(NP (NNP Dept.¹) (NN staff))", "(NP (NNP Dept) (NN staff))"),
+        ("(ROOT (UH Yes.¹))", "(UH Yes)"),
+    ],
+    ids=["commas", "an abbreviation", "no phrase to hold a stop"],
+)
+def test_a_glued_stop_gets_a_leaf_that_the_answers_lack(tree, seen):
+    finder = load_finder("en_ud")
+    assert write_brackets(finder.view_of(read_brackets(tree)).forest) == [f"(ROOT {seen})"]
+    headed = finder(tree)
+    assert headed.to_brackets(heads=False) == tree
+    assert len(headed.dependencies()) == len(headed.words)
+    assert [relation for _, relation in headed.dependencies()].count("ROOT") == 1
+
+
 def test_a_line_of_marks_is_headed_by_one_with_letters():
     tree = load_finder("en_ud")("(X (NFP-META <) (NFP-META div) (NFP-META >))")
     assert tree.head_leaf.word == "div"
