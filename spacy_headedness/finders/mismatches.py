@@ -16,8 +16,8 @@ from .label_maps import LabelMap
 
 HAN = re.compile("[\u3400-\u9fff]")
 _FOREIGN_LETTER = re.compile(r"[^\W\d_a-z]")
-# Greek, Cyrillic, Arabic and the scripts of Asia.
-_OTHER_SCRIPT = re.compile("[\u0370-\u1cff\u1f00-\u1fff\u3040-\ud7af]")
+# Greek, Cyrillic, Arabic and the scripts of Asia. One letter alone may be a symbol, as in "α = β".
+_OTHER_SCRIPT = re.compile("[\u0370-\u1cff\u1f00-\u1fff\u3040-\ud7af]{2}")
 # English encyclopedias spell out how a name sounds.
 _PHONETIC_LETTER = re.compile("[\u0250-\u02ff]")
 _KANA = re.compile("[\u3040-\u30ff]")
@@ -27,8 +27,6 @@ CTB_LABELS = frozenset(["VV", "VA", "VC", "VE", "NR", "NT", "AD", "DEG", "DEC", 
 _RULED_OUT = 0.02
 # Up to two words such as "café" and "naïve" say nothing of the language.
 _FEW_WORDS = 6
-# Nor do the three letters of "α = β + γ".
-_FEW_LETTERS = 6
 
 
 class _LabelReader(Protocol):
@@ -49,8 +47,10 @@ class Mismatches:
     letters: int = 0
     """The characters of each batch's distinct words."""
     chinese_letters: int = 0
-    other_letters: int = 0
-    """Those of any script but the Latin one."""
+    words: int = 0
+    """Each batch's distinct words."""
+    other_words: int = 0
+    """Those in any script but the Latin one."""
     small_words: int = 0
     """Each batch's distinct words in lower case, which are no names."""
     foreign_words: int = 0
@@ -72,9 +72,10 @@ class Mismatches:
                 self.labels[label, bool(key % 2)] += int(counts[key])
         text = "".join(bare.words)
         self.letters += len(text)
+        self.words += len(bare.words)
         self.small_words += sum(map(str.islower, bare.words))
         if not text.isascii():
-            self.other_letters += len(_OTHER_SCRIPT.findall(text))
+            self.other_words += sum(1 for word in bare.words if _OTHER_SCRIPT.search(word))
             small = (x for x in bare.words if not x.isascii() and x.islower())
             foreign = (x for x in small if not _PHONETIC_LETTER.search(x))
             self.foreign_words += sum(1 for word in foreign if _FOREIGN_LETTER.search(word))
@@ -151,9 +152,9 @@ class Mismatches:
         known = finder.known_labels or ()
         tags = Counter({label: count for (label, is_tag), count in self.labels.items() if is_tag})
         has_other_tags = 2 * sum(n for tag, n in tags.items() if tag not in known) > tags.total()
-        has_other_words = 3 * self.foreign_words > max(self.small_words, _FEW_WORDS)
-        has_other_script = 2 * self.other_letters > max(self.letters, _FEW_LETTERS)
-        if not (has_other_tags or has_other_words or has_other_script):
+        has_foreign_words = 3 * self.foreign_words > max(self.small_words, _FEW_WORDS)
+        has_other_script = self.other_words > max(self.words / 2, 1)
+        if not (has_other_tags or has_foreign_words or has_other_script):
             return None
         return (
             "These trees do not look English, and the finder is for English, so its heads will be "

@@ -59,8 +59,8 @@ def check_language(model: str, lang: str | None, parser: Parser | None = None) -
                 "give it with --tokenized",
             )
             remedy = (
-                f"Install benepar ({INSTALL_HINT.format('benepar')}), and use its Chinese parser: "
-                f"{option('model', 'benepar_zh2')}. {segmenter}."
+                f"Use benepar's Chinese parser: {option('model', 'benepar_zh2')}. {segmenter}. "
+                f"Get benepar with: {INSTALL_HINT.format('benepar')}"
             )
         raise HeadednessError(f"The parser is for the language {known!r}, not {lang!r}. {remedy}")
 

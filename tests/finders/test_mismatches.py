@@ -27,6 +27,8 @@ def test_another_script_gets_the_warning(sentence):
     assert "do not look English" in warning_for(*sentence.split())
 
 
-@pytest.mark.parametrize("sentence", ["α = β", "قمر meant moonlight", "Zoë visited Kraków"])
+@pytest.mark.parametrize(
+    "sentence", ["α = β", "قمر meant moonlight", "Zoë visited Kraków", "I read Достоевский"]
+)
 def test_a_few_such_letters_do_not(sentence):
     assert warning_for(*sentence.split()) == ""

@@ -13,6 +13,7 @@ from spacy.tokens import MorphAnalysis, Token
 from ...data import DATA
 from ...errors import HeadednessError
 from ...formats.upos import WordKind, universal_tag
+from ...morphology import Word, load_morphology
 from ...trees.arrays import Groups, intern
 from ...trees.bare import has_words
 from ...trees.forest import Forest
@@ -36,7 +37,7 @@ def given_tag(token: Token) -> str:
 
 
 def set_tag(token: Token, tag: str) -> None:
-    """Set `tag_`, and renew the `pos_` and features that an earlier pipe drew from another tag."""
+    """Set `tag_`, and renew the `pos_`, features and lemma that came from another tag."""
     if token.pos and (old := token.tag_) != tag:
         word = token.lower_
         before, after = (universal_tag(WordKind(x, word), "") for x in (old, tag))
@@ -44,7 +45,16 @@ def set_tag(token: Token, tag: str) -> None:
             token.pos_ = after
     if token.has_morph() and token.tag_ != tag:
         token.morph = MorphAnalysis(token.vocab, features_under(token, tag))
+    if token.lemma:
+        token.lemma_ = lemma_under(token, tag)
     token.tag_ = tag
+
+
+def lemma_under(token: Token, tag: str) -> str:
+    """The token's lemma, or the English one for this tag if the token's goes with another."""
+    if token.lemma and token.tag_ not in (tag, "") and token.lang_ == "en":
+        return load_morphology().analyze(Word(token.text, tag))[0]
+    return token.lemma_
 
 
 def features_under(token: Token, tag: str) -> str:
