@@ -12,6 +12,7 @@ from typing import Annotated
 import numpy as np
 import typer
 
+from ..confidence.phrases import with_tables
 from ..files.encodings import Decoder
 from ..finders.finder import Analysis
 from ..finders.mismatches import Mismatches
@@ -142,7 +143,10 @@ class AnchorJob:
         batch = Chunk(0, [*trees]).parse().refuse_wordless()
         for number, fault in batch.faults.items():
             owners[number].add_fault(f"in 'trees', {fault.problem}")
-        analysis = self.choice.analyze(batch.forest)
+        passages = (task.passage for task in tasks)
+        tables = [table for x in passages for table in x.span_tables or [b""] * len(x.trees)]
+        forest = with_tables(batch.forest, [tables[number] for number in batch.numbers])
+        analysis = self.choice.analyze(forest)
         by_tree = dict(zip(batch.numbers, analysis.bare.words_by_tree(), strict=True))
         in_order = (by_tree.get(number, []) for number in range(len(trees)))
         first_leaf = 0

@@ -13,7 +13,6 @@ import typer
 from ..errors import HeadednessError
 from ..files.encodings import read_text
 from ..files.output import open_output
-from ..finders.finder import find_arcs
 from ..finders.mismatches import Mismatches
 from ..formats.batches import Batch, OnFault
 from ..formats.conll import ConllSentence
@@ -147,7 +146,7 @@ def convert(
 
     choice = FinderChoice.load(finder, label_map, scheme)
     if method is Method.LEARNED:
-        find_arcs(Forest.join([]), choice.finder)  # Fails now if the finder cannot.
+        choice.finder.convert(Forest.join([]))  # Fails now if the finder cannot.
     is_reversible = method is Method.PERCOLATE or not choice.finder.can_convert
     if enhanced and method is Method.PERCOLATE:
         raise HeadednessError("--enhanced needs learned relations. Leave out --method percolate.")

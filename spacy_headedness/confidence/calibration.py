@@ -10,6 +10,7 @@ from ..errors import HeadednessError, check_format_version
 from ..trees.arrays import Floats
 
 FORMAT_VERSION = 1
+"""Docs hold weights too, so other features also call for a new version of their records."""
 CALIBRATION_FILE = "confidence.json"
 LEAST = 1e-4
 """No probability comes nearer than this to 0 or to 1."""

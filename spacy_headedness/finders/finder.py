@@ -1,6 +1,6 @@
 """What a finder is, and the one place where its heads, arcs and warnings are put together.
 
-The pipe, the verbs and the Python interface each make an `Analysis` of a batch of trees,
+The pipe, the commands and the Python interface each make an `Analysis` of a batch of trees,
 and read from it what they need.
 """
 
@@ -44,7 +44,7 @@ class Finder(ABC):
 
     A subclass implements `probabilities`, and perhaps `arc_choices`. Both get bare trees in
     the finder's own labels: categories only, no empty elements and no `@` nodes. Other code
-    calls `find_bare_heads` and `find_arcs`, which apply the label maps and the scheme.
+    makes an `Analysis`, which applies the label maps and the scheme.
     """
 
     label_maps: tuple[LabelMap, ...] = ()
@@ -141,14 +141,6 @@ def find_bare_heads(bare: Forest, finder: Finder, *, keep_marks: bool = False) -
     return view.bare_with_heads(_head_view(view, finder, keep_marks))
 
 
-def find_arcs(headed: Forest, finder: Finder) -> Arcs:
-    """The learned dependencies of bare, headed trees."""
-    view = finder.view_of(headed)
-    arcs = view.bare_arcs(_arcs_of_view(view.forest, finder), finder.scheme)
-    nodes = np.arange(len(headed.shape))
-    return arcs if finder.scheme is None else finder.scheme.mend(headed, arcs, headed, nodes)
-
-
 def _head_view(view: FinderView, finder: Finder, keep_marks: bool) -> Forest:
     trees, branching = view.forest, view.forest.shape.branching
     belief = np.zeros(0, np.float32)
@@ -164,7 +156,7 @@ def _head_view(view: FinderView, finder: Finder, keep_marks: bool) -> Forest:
     return trees.with_heads(trees.shape.pick_heads(belief), by_node)
 
 
-def _arcs_of_view(headed: Forest, finder: Finder, *, with_belief: bool = False) -> Arcs:
+def _arcs_of_view(headed: Forest, finder: Finder, *, with_belief: bool) -> Arcs:
     """Convert the trees of a `FinderView`, a few at a time if their sentences are long."""
     sentences = headed.shape.sentences
     batch = np.cumsum(sentences.sizes**2) // _PAIRS_AT_ONCE
@@ -211,9 +203,8 @@ class Analysis:
         self._headed_view = _head_view(self._view, finder, keep_marks)
         self.bare = self._view.bare_with_heads(self._headed_view)
         """The headed trees, with categories and words alone."""
-        # A calibration was fitted to heads that the finder chose, in trees from a parser.
-        is_as_fitted = forest.span_table is not None and not self._marked.is_head.any()
-        self.calibration = finder.calibration if is_as_fitted else None
+        self.calibration = None if forest.span_table is None else finder.calibration
+        """The finder's, if any of the trees came from a parser that is calibrated too."""
 
     @cached_property
     def trees(self) -> Forest:
@@ -242,8 +233,15 @@ class Analysis:
             return Confidences(self.bare, arcs, rows, [None] * len(self.bare))
         rows[:, :-1] = belief
         rows[:, -1] = (arcs.governor != converted.governor) | (arcs.relation != converted.relation)
-        calibrations = [self.calibration if table else None for table in tables_of(self.bare)]
-        return Confidences(self.bare, arcs, rows, calibrations)
+        # The weights were fitted to the finder's own heads, which a kept mark may overrule.
+        bare = self.bare
+        is_passed_over = bare.probability > bare.probability[bare.head_child[bare.shape.parent]]
+        overruled = set(bare.shape.tree[is_passed_over].tolist())
+        calibrations = [
+            self.calibration if table and tree not in overruled else None
+            for tree, table in enumerate(tables_of(bare))
+        ]
+        return Confidences(bare, arcs, rows, calibrations)
 
     @cached_property
     def _converted(self) -> tuple[Arcs | None, Floats | None]:

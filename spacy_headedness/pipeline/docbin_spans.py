@@ -66,9 +66,9 @@ def _read_trees(doc: Doc, passage: Passage) -> list[str]:
     edges = [0, *(edge for parse in parses for edge in (parse.start, parse.end)), len(doc)]
     gaps = (doc[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
     passage.treeless = [(gap.start_char, gap.end_char) for gap in gaps if len(gap)]
-    trees = [parse.tree for parse in parses if parse.tree]
-    passage.trees = trees
-    return trees
+    passage.trees = [parse.tree for parse in parses if parse.tree]
+    passage.span_tables = [parse.span_table for parse in parses if parse.tree]
+    return passage.trees
 
 
 def _span_fields(span: Span, group: str) -> Fields:

@@ -155,12 +155,19 @@ def test_a_joined_doc_has_them_where_its_parts_had(mini):
 
 
 @pytest.mark.parametrize(
-    "config",
-    [{"finder": "collins"}, {"finder": "en_clear"}, {"scheme": "none"}, {"overwrite": False}],
-    ids=str,
+    "config", [{"finder": "collins"}, {"finder": "en_clear"}, {"scheme": "none"}], ids=str
 )
 def test_another_finder_leaves_only_those_of_the_parser(mini, config):
     assert kinds_that_have_one(make_nlp(**config)(mini(TEXT))) == ["phrases"]
+
+
+@pytest.mark.filterwarnings("ignore:.*another convention")
+def test_kept_heads_have_them_only_where_they_are_the_finders_own(mini):
+    text = "The owl has slept in the barn."
+    by_rules = make_nlp(finder="collins")(mini(text))
+    other, own = make_nlp(overwrite=False).pipe([by_rules, mini(text)])
+    assert kinds_that_have_one(other) == ["phrases"]
+    assert confidences(own) == confidences(mini(text))
 
 
 def test_a_finder_that_was_trained_further_has_none(mini, tmp_path):
@@ -192,6 +199,17 @@ def test_anchor_writes_what_the_doc_says(mini, anchor):
     assert anchor(json.dumps(parsed)) == [parsed]
     [given] = anchor(json.dumps(row | {"trees": trees_of(doc)}))
     assert given["spans"][0]["head"]["confidence"] is None
+
+
+def test_anchor_writes_what_a_stored_doc_says(mini, nlp, cli, tmp_path):
+    docs = [parse(nlp, CAT), mini("We left. The old owl stayed.")]
+    for doc in docs:
+        doc.spans["all"] = [doc[3:6]]
+    DocBin(docs=docs, store_user_data=True).to_disk(tmp_path / "docs.spacy")
+    rows = map(json.loads, cli("anchor", tmp_path / "docs.spacy").out.splitlines())
+    given, parsed = (row["spans"][0]["head"]["confidence"] for row in rows)
+    assert given is None
+    assert 0 < parsed == docs[1][3:6]._.head_confidence
 
 
 @pytest.mark.parametrize(

@@ -52,10 +52,10 @@ def test_decoders_agree_with_brute_force(decode, size, seed):
 
 def test_a_forest_converted_in_batches_gives_the_same_arcs(monkeypatch):
     finder = load_finder("en_ud")
-    headed = base.find_bare_heads(read_brackets("".join(ENGLISH)), finder)
-    whole = base.find_arcs(headed, finder)
+    trees = read_brackets("".join(ENGLISH))
+    whole = base.Analysis(trees, finder).arcs
     monkeypatch.setattr(base, "_PAIRS_AT_ONCE", 30)
-    in_batches = base.find_arcs(headed, finder)
+    in_batches = base.Analysis(trees, finder).arcs
     for field in ("governor", "relation", "upos"):
         assert getattr(in_batches, field).tolist() == getattr(whole, field).tolist()
 

@@ -62,6 +62,8 @@ class Passage:
     undecided_tokens: list[int] = field(default_factory=list)
     """Those that may begin further sentences, where a Doc has only some of its boundaries."""
     trees: list[str] = field(default_factory=list)
+    span_tables: list[bytes] = field(default_factory=list)
+    """Each tree's `Forest.span_table`, where the file has kept what its parser believed."""
     treeless: list[Extent] = field(default_factory=list)
     """The stretches of text that the trees leave out, in order."""
     faults: list[HeadednessError] = field(default_factory=list)
