@@ -27,7 +27,7 @@ def needless_marks(
 
     places: In order, each doubtful mark with its first word and the word after its last.
     """
-    rows: list[list[StrayMark]] = []
+    rows: list[list[StrayMark]] = []  # Marks that follow each other directly are judged together.
     for mark, (first, _) in places.items():
         if rows and places[rows[-1][-1]][1] >= first:
             rows[-1].append(mark)
@@ -64,7 +64,11 @@ def _is_awaited(previous_word: str, tags: Sequence[str], is_number: bool) -> boo
 
 
 def _hangs_loose(mark: StrayMark, tags_before: Sequence[str], next_tag: str) -> bool:
-    """Judge a single mark that words follow. A time may modify a noun, and a hashtag anything."""
+    """Whether the sentence can do without this single mark, which words follow.
+
+    A time is needed before a noun or a finite verb. A handle or an address is needed unless what
+    stands before it is complete. A hashtag, which has no stand-in, is always needed here.
+    """
     if mark.tag in _tags("number"):
         return next_tag not in _tags("noun") | _tags("finite")
     is_complete = not tags_before or tags_before[-1] in _tags("noun") | _tags("closing")

@@ -2,7 +2,7 @@
 
 import re
 
-from .stops import ABBREVIATIONS, EMOJI, STOPS, UNFINISHED, opens_sentence
+from .stops import ABBREVIATIONS, CLOSERS, EMOJI, STOPS, UNFINISHED, opens_sentence
 from .stray_marks import compile_defined
 
 CONTEXT = 400
@@ -31,8 +31,8 @@ _AMOUNT = re.compile(r"(?:\d[\d.,/–-]*|\d?[¼-¾⅐-⅞])[a-z]{0,3} +\S")
 _SIGN_OF_POST = re.compile(rf"(?<![^\s.])[@#][^\W\d]|://t\.co/|{EMOJI}")
 _END_OF_POST = re.compile(rf"(?:\s#[^\W\d]\w*|://t\.co/\w+|{EMOJI})$")
 _FIELD = re.compile(r"[A-Z][\w-]*(?: [\w-]+)?: ")
-_STOP = re.compile(rf"[{STOPS}][\"'”’)\]]*(?:$|\s+[^a-z])")
-_STOPPED = re.compile(rf"[{STOPS}:][\"'”’)\]]*$")
+_STOP = re.compile(rf"[{STOPS}][{re.escape(CLOSERS)}]*(?:$|\s+[^a-z])")
+_STOPPED = re.compile(rf"[{STOPS}:][{re.escape(CLOSERS)}]*$")
 _CHINESE = re.compile("[\u3400-\u9fff]")
 _SHORT_LINE = 0.6
 """A line is short if it and the next word fill less than this share of the widest near it."""
@@ -150,12 +150,13 @@ def _is_same_list(item: str, other: str) -> bool:
 
 
 def _goes_on(line: str) -> bool:
+    """Whether the line ends in a word or a sign that needs more after it, such as "of" or ","."""
     last = line.split()[-1]
     if last.endswith("."):
         return last[:-1].lower() in ABBREVIATIONS
-    return (last.lower() if line.isupper() and last[1:] else last) in UNFINISHED or last[
-        -1
-    ] in ",;-–—(/，、"
+    if line.isupper() and len(last) > 1:  # The "A" of "PLAN A" is no article.
+        last = last.lower()
+    return last in UNFINISHED or last[-1] in ",;-–—(/，、"
 
 
 def _is_title(line: str) -> bool:

@@ -11,6 +11,7 @@ import re
 import unicodedata
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 
 from ..files.encodings import without_surrogates
 from ..parsing.charts import UNKNOWN_TAG, Chart
@@ -19,6 +20,7 @@ from ..trees.table_files import listed
 from .doubtful_marks import needless_marks
 from .line_breaks import LINE_BREAK
 from .sentences import Sentence
+from .stops import CLOSERS
 from .stray_marks import HOLE, StrayMark, marks_in_sentence, mask
 from .tokenizing import tokenize
 
@@ -27,16 +29,15 @@ _ENTITY = re.compile(r"&#?\w{2,8};")
 _PADDING = "\u2060"
 """Follows the character of an entity such as `&amp;`, to keep the offsets. It parts no words."""
 _NO_TOKEN = -1
-_CLOSERS = frozenset("\"'”’»)]")
-_ONLY_MARKS = "X"
-"""The label of a sentence without a word of its own, such as a row of badges."""
 # The rest of a longer word tells the parser nothing, and could fill its encoder.
 _LONGEST_WORD = 100
 _WRAPPED_AT_HYPHEN = re.compile(r"-(?<=\w-)[ \t]*\r?\n\s*(?=\w)(?!(?:and|or|to)\b)")
-_NOUN_PHRASE, _PART_OF_NOUN_PHRASE = "NP", "NML"
-"""The labels over the tokens of a word that has several, such as a piece of code."""
-_PART_OF_WORD = "NN"
-"""The tag of each of those tokens. A finder then reads them as one compound."""
+_tags = partial(listed, "tags.txt")
+(_ONLY_MARKS,) = _tags("only-marks")
+(_NOUN_PHRASE,) = _tags("code-phrase")
+(_INNER_NOUN_PHRASE,) = _tags("inner-code-phrase")
+(_WORD_OF_CODE,) = _tags("word-of-code")
+(_COMMA,) = _tags("comma")
 
 
 class OwnWords:
@@ -110,15 +111,15 @@ class OwnWords:
         """
         first, end, tags = tokens[0], tokens[-1] + 1, list(chart.tags)
         words = {i for i in tokens if _weight(self._text[slice(*self._tokens[i])])} or {first}
-        is_list = tag in listed("tags.txt", "number")
-        of_word, of_sign = (tag, ",") if is_list else (_PART_OF_WORD, STRAY_PUNCTUATION_TAG)
+        is_list = tag in _tags("number")
+        of_word, of_sign = (tag, _COMMA) if is_list else (_WORD_OF_CODE, STRAY_PUNCTUATION_TAG)
         for token in tokens:
             tags[token] = of_word if token in words else of_sign
         chart = chart.stretched(first, end)
         phrases = chart.phrases
-        *_, lowest = [(0, 0, ""), *(x for x in phrases if x[0] <= first < x[1])]
+        lowest = next((x for x in reversed(phrases) if x[0] <= first < x[1]), (0, 0, ""))
         if lowest != (first, end, _NOUN_PHRASE):
-            label = _PART_OF_NOUN_PHRASE if lowest[2] == _NOUN_PHRASE else _NOUN_PHRASE
+            label = _INNER_NOUN_PHRASE if lowest[2] == _NOUN_PHRASE else _NOUN_PHRASE
             phrases = sorted([*phrases, (first, end, label)], key=lambda x: (x[0], -x[1]))
         strays = sorted({*chart.strays, *tokens}.difference(tokens if is_list else words))
         return chart._replace(phrases=phrases, tags=tags, strays=strays)
@@ -179,7 +180,7 @@ class OwnWords:
                 self.spaces.insert(last, False)
                 self.token_of.insert(last, self.token_of[last])
                 self._starts.insert(last, self._starts[last])
-            if word not in _CLOSERS:
+            if word.strip(CLOSERS):
                 return
 
     def _stretches(self, text: str) -> Iterator[tuple[int, int, int, list[str]]]:

@@ -13,13 +13,15 @@ CUES = "sentence_cues.txt"
 _UNSPACED_STOPS = listed(CUES, "unspaced-stop")
 STOPS = "".join(sorted(listed(CUES, "stop") | _UNSPACED_STOPS))
 """Every mark that ends a sentence. They need no escape in a regular expression's class."""
+CLOSERS = "\"'”’»)]"
+"""The quotes and brackets that may follow the last stop of a sentence."""
 PREFIXES = listed(CUES, "prefix")
-NUMBERED = listed(CUES, "numbered")
+_NUMBERED = listed(CUES, "numbered")
 ABBREVIATIONS = listed(CUES, "abbreviation") | {word.lower() for word in PREFIXES}
-LABELLED = listed(CUES, "labelled")
-TIMES = listed(CUES, "calendar")
+_LABELLED = listed(CUES, "labelled")
+_CALENDAR = listed(CUES, "calendar")
 UNFINISHED = listed(CUES, "unfinished")
-REPORTING = listed(CUES, "reporting")
+_REPORTING = listed(CUES, "reporting")
 _OPENERS = listed(CUES, "opener")
 _BEFORE_NOUN = UNFINISHED | listed(CUES, "before-noun")
 
@@ -87,7 +89,7 @@ def stop_ends_sentence(text: str, stop: re.Match[str], sentence_start: int, afte
             return False
         if word in PREFIXES and not closers:
             return False
-        if word.lower() in NUMBERED and any(map(str.isdigit, next_word[:2])):
+        if word.lower() in _NUMBERED and any(map(str.isdigit, next_word[:2])):
             return False
         if word.istitle() and len(word) <= _LONGEST_CITED and _CITED_NUMBER.match(text, after):
             return False
@@ -102,7 +104,7 @@ def stop_ends_sentence(text: str, stop: re.Match[str], sentence_start: int, afte
         return not closers and _is_careless(text[sentence_start], word, mark)
     if closers and mark != ".":
         is_aside = ")" in closers and text[sentence_start] != "("
-        return is_opener or not (is_aside or REPORTING.intersection(following.groups()))
+        return is_opener or not (is_aside or _REPORTING.intersection(following.groups()))
     return True
 
 
@@ -113,7 +115,7 @@ def opens_sentence(text: str, position: int) -> bool:
 
 
 def needs_noun(text: str, position: int) -> bool:
-    """Whether the word before this position needs another after it, as "from" does."""
+    """Whether the word before this position calls for a noun, as "from" does."""
     words = text[max(position - _LONGEST_WORD, 0) : position].split()
     return bool(words) and words[-1].lstrip("(").lower() in _BEFORE_NOUN
 
@@ -138,7 +140,7 @@ def _word_before(text: str, position: int) -> str:
 def _is_abbreviation(word: str, previous: str) -> bool:
     if len(word) == 1 and word.isupper():
         is_pronoun = word == "I" and previous.islower()
-        return not is_pronoun and previous.lower() not in LABELLED
+        return not is_pronoun and previous.lower() not in _LABELLED
     is_letter = len(word) == 1 and word.isalpha()
     return is_letter or word.lower() in ABBREVIATIONS or bool(_DOTTED.fullmatch(word))
 
@@ -152,7 +154,7 @@ def _shows_new_sentence(next_word: str, abbreviation: str, words_before: int) ->
         return False
     if abbreviation.lower() in ("a.m", "p.m"):
         is_only_the_time = words_before <= 3  # "At 5 p.m. Ada left."
-        is_name = next_word.istitle() and next_word.rstrip(".,").lower() not in TIMES
+        is_name = next_word.istitle() and next_word.rstrip(".,").lower() not in _CALENDAR
         return (is_name or next_word == "I") and not is_only_the_time
     is_closed = not abbreviation[-1].isalnum()
     is_symbol = len(abbreviation) == 1 and abbreviation.islower()

@@ -12,10 +12,13 @@ from ..parsing.charts import TOP, UNKNOWN_TAG, Chart, forest_of
 from ..parsing.parser_loading import ANY_LANGUAGE, check_language, load_parser
 from ..trees.forest import Forest
 from ..trees.labels import WRAPPER, category
+from ..trees.table_files import listed
 from .own_words import OwnWords
 from .run_on import SENTENCE_LABELS, cuts_at_doubtful_stops, cuts_in_run_on, runs_on
 from .sentences import Sentence
 from .tokenizing import tokenize
+
+(_LOOSE_PIECE,) = listed("tags.txt", "loose-piece")
 
 
 @dataclass
@@ -128,7 +131,7 @@ def _as_piece(chart: Chart) -> Chart:
     """
     chart = chart._replace(phrases=[x for x in chart.phrases if category(x[2]) != WRAPPER])
     is_fit = chart.is_rooted and chart.phrases[0][2] in SENTENCE_LABELS
-    return chart if is_fit else chart.under("FRAG")
+    return chart if is_fit else chart.under(_LOOSE_PIECE)
 
 
 def _retag(chart: Chart, given: Iterable[str]) -> Chart:

@@ -1,4 +1,4 @@
-"""The pipe, a stored Doc and the verbs give the same trees and arcs for the same text."""
+"""The pipe, a stored Doc and the commands give the same trees and arcs for the same text."""
 
 import json
 

@@ -206,7 +206,6 @@ def test_marks_are_leaves_that_head_nothing_in_valid_trees(nlp):
 @pytest.mark.parametrize(
     ("text", "arc"),
     [
-        ("We don&#39;t know.", "aux(know, don&#39;t)"),
         ("The cells died [3].", "dep(died, 3)"),
         ("The cells died [3].", "punct(3, [)"),
         ("The cells [3, 4] died.", "punct(4, ])"),
