@@ -48,13 +48,16 @@ _ESCAPES = str.maketrans(
 _BEFORE_LIGATURE = re.compile(r"-(?=-)|[!?](?=`)|,(?=,)")
 
 # LaTeX's text fonts lack these under any engine, and its mathematical fonts have them.
-_MATH = {
-    letter: "\\" + (name.title() if letter.isupper() else name).replace("amda", "ambda")
-    for letter in "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΦΨΩ"
-    for name in unicodedata.name(letter).lower().split()[-1:]
-}
-_MATH |= {"≤": r"\leq", "≥": r"\geq", "≠": r"\neq", "≈": r"\approx", "∼": r"\sim", "∞": r"\infty"}
-_MATH |= {"−": "-", "′": "'", "∅": r"\emptyset", "∈": r"\in", "⇒": r"\Rightarrow"}
+_SIGNS = r"""
+α \alpha  β \beta  γ \gamma  δ \delta  ε \epsilon  ζ \zeta  η \eta  θ \theta  ι \iota  κ \kappa
+λ \lambda  μ \mu  ν \nu  ξ \xi  π \pi  ρ \rho  σ \sigma  τ \tau  υ \upsilon  φ \phi  χ \chi
+ψ \psi  ω \omega  Γ \Gamma  Δ \Delta  Θ \Theta  Λ \Lambda  Ξ \Xi  Π \Pi  Σ \Sigma  Φ \Phi  Ψ \Psi
+Ω \Omega  ≤ \leq  ≥ \geq  ≠ \neq  ≈ \approx  ∼ \sim  ∞ \infty  − -  ′ '  ″ ''  ∅ \emptyset  ∈ \in
+⇒ \Rightarrow  ↔ \leftrightarrow  ∆ \Delta  ∑ \Sigma  √ \surd  ∗ \ast  ⋅ \cdot  ≡ \equiv
+₀ _0  ₁ _1  ₂ _2  ₃ _3  ₄ _4  ₅ _5  ₆ _6  ₇ _7  ₈ _8  ₉ _9
+⁰ ^0  ⁴ ^4  ⁵ ^5  ⁶ ^6  ⁷ ^7  ⁸ ^8  ⁹ ^9  ⁺ ^+  ⁻ ^-
+"""
+_MATH = dict(re.findall(r"(\S) (\S+)", _SIGNS))
 # A word in Greek is text, and is left to a font that has all its letters.
 _GREEK = "[\u0370-\u03ff\u1f00-\u1fff]"
 _LONE_SIGN = re.compile(f"(?<!{_GREEK}(?={_GREEK}))(?!{_GREEK}{{2}})[{''.join(_MATH)}]")
