@@ -76,7 +76,10 @@ class MatchWriter:
 
     def counts(self, counts: dict[str, Counter[str]], patterns: Sequence[str]) -> str:
         """A table for reading ends with its total. Rows for a program would count it twice."""
-        rows: list[Row] = [{"file": source, **row} for source, row in counts.items()]
+        rows: list[Row] = [
+            {"file": source} | {name: row[name] for name in patterns}
+            for source, row in counts.items()
+        ]
         if self.form is Form.CSV:
             return as_csv([["file", *patterns], *(row.values() for row in rows)])
         if self.form is Form.JSONL:

@@ -14,7 +14,7 @@ from ..files.output import open_output
 from ..formats.batches import Batch, Chunk
 from ..formats.reading import read_chunks
 from ..search.heads import FINDER, OWN, HeadChoice, HeadSources, LazyHeads, choose_heads
-from ..search.pattern import Search, TreePattern
+from ..search.pattern import STAR_MATCHED_NOTHING, Search, TreePattern
 from ..search.pattern_files import read_patterns
 from ..trees.annotated_forest import AnnotatedForest
 from ..trees.arrays import Ints, intern, keep_freed_memory
@@ -95,7 +95,9 @@ def search(
         raise HeadednessError("'file' names the first column. Rename that pattern.", str(patterns))
     chosen = choose_heads(finder, label_map)
     node_names = list(dict.fromkeys(name for pattern in named.values() for name in pattern.names))
-    chunks, found = read_chunks(files, o.read_options(format, encoding, split)), Found(b"", 0)
+    found, reading = Found(b"", 0), o.read_options(format, encoding, split)
+    # A text without sentences has a row of counts too.
+    chunks = read_chunks(files, reading, lambda name: found.counts.setdefault(name, Counter()))
     keep_freed_memory()
     with open_output(output) as stream:
         writer = MatchWriter(form, bool(patterns), node_names, wants_colour(stream))
@@ -142,7 +144,9 @@ class SearchJob:
     bare: bool
 
     def __call__(self, chunk: Chunk) -> Found:
-        batch = chunk.parse().refuse_wordless() if self.bare else chunk.parse().without_markup()
+        batch = chunk.parse().without_markup()
+        if self.bare:  # Nothing is left of a tree such as `(NP (-NONE- *))`, so nothing matches.
+            batch = batch.select(has_words(batch.forest)[batch.forest.shape.roots])
         found = Found(b"", len(chunk.trees), [batch.faults[x] for x in sorted(batch.faults)])
         if not batch.numbers:
             return found
@@ -216,4 +220,4 @@ def _report(found: Found, job: SearchJob, finder_name: str | None) -> None:
             "_ROOT_ matches the top node of any tree."
         )
     if any(x.asks_for_star and name not in found.matched for name, x in job.patterns.items()):
-        say("Warning: A pattern with * matched nothing. * is the word *, and __ is any node.")
+        say(f"Warning: {STAR_MATCHED_NOTHING}")

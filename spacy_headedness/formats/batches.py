@@ -101,7 +101,7 @@ class Batch:
             return self
         lines = write_brackets(self.forest.select(is_markup), heads=False)
         markup = dict(zip(compress(self.numbers, is_markup), lines, strict=True))
-        return replace(self._select(~is_markup), markup=markup)
+        return replace(self.select(~is_markup), markup=markup)
 
     def refuse_wordless(self) -> "Batch":
         """Turn trees without words into faults. Trees of markup alone are simply left out."""
@@ -115,13 +115,13 @@ class Batch:
         """Turn some trees into faults."""
         faults = {self.numbers[i]: HeadednessError(problem, *self.places[i]) for i in positions}
         is_good = ~np.isin(np.arange(len(self.numbers)), positions)
-        return replace(self._select(is_good), faults=self.faults | faults)
+        return replace(self.select(is_good), faults=self.faults | faults)
 
     def report(self, on_fault: OnFault) -> None:
         for number in sorted(self.faults):
             on_fault(self.faults[number])
 
-    def _select(self, keep: Bools) -> "Batch":
+    def select(self, keep: Bools) -> "Batch":
         numbers, places = list(compress(self.numbers, keep)), list(compress(self.places, keep))
         return replace(self, forest=self.forest.select(keep), numbers=numbers, places=places)
 

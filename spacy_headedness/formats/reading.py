@@ -24,6 +24,7 @@ from .splits import Split
 
 Paths = Sequence[str | Path]
 _Item = TypeVar("_Item")
+_OnFile = Callable[[str], object]
 _NO_COMMENT = re.compile(r"(?m)^[ \t]*[^\s#%;]")
 _BRACKET_OR_LEAF = re.compile(r"(?am)^\W{0,3}[ \t]*\(|\([A-Z]+ \S+\)")
 
@@ -77,11 +78,16 @@ _UNREADABLE_TREES = {
 }
 
 
-def read_chunks(paths: Paths, options: ReadOptions = DETECT) -> Iterator[Chunk]:
+def read_chunks(
+    paths: Paths, options: ReadOptions = DETECT, on_file: _OnFile | None = None
+) -> Iterator[Chunk]:
+    """Read trees without parsing them. `on_file` is told each file's name, an empty one's too."""
     split = options.split
-    trees: Iterator[RawTree] = _read(
-        paths, options, _TREE_READERS, "trees", lambda name: not split or bool(split.holds(name))
-    )
+
+    def wanted(name: str) -> bool:
+        return split is None or bool(split.holds(name))
+
+    trees: Iterator[RawTree] = _read(paths, options, _TREE_READERS, "trees", wanted, on_file)
     return gather_chunks(split.refuse_copies(trees) if split else trees)
 
 
@@ -110,9 +116,16 @@ def read_sentences(
     def wanted(name: str) -> bool:
         return options.split is None or options.split.holds(name) is not False
 
+    def is_in_split(sentence: ConllSentence) -> bool:
+        """A file that is named for the part holds it, whatever the numbers in its ids."""
+        split = options.split
+        if split is None or split.holds(sentence.source):
+            return True
+        return wanted(sentence.comments.get("sent_id", ""))
+
     for sentence in _read(paths, options, _DEPENDENCY_READERS, "dependencies", wanted):
         if isinstance(sentence, HeadednessError) or (
-            (sentence.forms or with_markup) and wanted(sentence.comments.get("sent_id", ""))
+            (sentence.forms or with_markup) and is_in_split(sentence)
         ):
             yield sentence
 
@@ -123,6 +136,7 @@ def _read(
     readers: dict[Kind, Callable[..., Iterator[_Item]]],
     content: str,
     wanted: Callable[[str], bool],
+    on_file: _OnFile | None = None,
 ) -> Iterator[_Item]:
     """Hand each file to the reader of its format. `content` is what messages call its items."""
     decoder = Decoder(options.encoding)
@@ -147,6 +161,8 @@ def _read(
                 left_out.unreadable = left_out.unreadable or refusal
                 continue
             left_out.is_all = False
+            if on_file:
+                on_file(file.name)
             if len(file.sample) < SAMPLE_LENGTH // 2 and not file.sample.strip():
                 warnings.warn(f"{file.name} is empty.", HeadednessWarning, stacklevel=2)
                 continue

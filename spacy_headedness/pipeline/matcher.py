@@ -1,5 +1,6 @@
 """`TreeMatcher`: patterns over the trees of Docs."""
 
+import warnings
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
@@ -7,9 +8,16 @@ from spacy.tokens import Doc, Span
 from spacy.vocab import Vocab
 
 from ..containers.tree import Tree
-from ..errors import HeadednessError
+from ..errors import HeadednessError, HeadednessWarning
 from ..search.heads import FinderOrName, LazyHeads, choose_heads
-from ..search.pattern import Named, Search, TreeMatch, TreePattern, with_doc_wrappers
+from ..search.pattern import (
+    STAR_MATCHED_NOTHING,
+    Named,
+    Search,
+    TreeMatch,
+    TreePattern,
+    with_doc_wrappers,
+)
 from ..trees.arrays import Ints
 from .doc.index import DocTrees, trees_in
 
@@ -110,8 +118,11 @@ class TreeMatcher:
             # Each name of a key can be asked for, whichever of its patterns matched.
             unnamed: Named = {name: None for pattern in patterns for name in pattern.names}
             for pattern in patterns:
-                for node, named in search.matches(pattern):
+                matches = list(search.matches(pattern))
+                for node, named in matches:
                     found.setdefault((node, key), (node, key, pattern, unnamed | named))
+                if pattern.asks_for_star and not matches:
+                    warnings.warn(STAR_MATCHED_NOTHING, HeadednessWarning, stacklevel=2)
         return sorted(found.values(), key=lambda match: match[0])
 
 

@@ -1,5 +1,6 @@
 """`TreePattern`, and the search of one batch that it shares with the matcher and command."""
 
+import warnings
 from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
@@ -8,7 +9,7 @@ import numpy as np
 
 from ..containers.tree import Tree
 from ..containers.tree_sources import batch_trees, name_sources
-from ..errors import HeadednessError, RefusedTree
+from ..errors import HeadednessError, HeadednessWarning, RefusedTree
 from ..trees.annotated_forest import AnnotatedForest
 from ..trees.arrays import Ints
 from ..trees.forest import Forest
@@ -22,6 +23,8 @@ from .syntax import parse_pattern
 
 Named = dict[str, int | None]
 """The node for each of a pattern's names."""
+
+STAR_MATCHED_NOTHING = "A pattern with * matched nothing. * is the word *, and __ is any node."
 
 
 class TreePattern:
@@ -58,10 +61,14 @@ class TreePattern:
         all_ways: Whether to yield a node again for each further way in which it matches.
         """
         warnings_given: set[str] = set()
+        has_matched = False
         for batch in batch_trees(name_sources(trees)):
             search = Search(LazyHeads(with_doc_wrappers(batch), self.finder, warnings_given))
             for node, named in search.matches(self, all_ways=all_ways):
+                has_matched = True
                 yield search.as_trees(self, node, named)
+        if self.asks_for_star and not has_matched:
+            warnings.warn(STAR_MATCHED_NOTHING, HeadednessWarning, stacklevel=2)
 
     def __repr__(self) -> str:
         return f"TreePattern({self.text!r})"

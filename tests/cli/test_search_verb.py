@@ -90,6 +90,19 @@ def test_bare_trees(cli, save):
     assert cli("search", "PP <# NP", named, "--bare", "--finder", "own", "--count").out == "1\n"
 
 
+def test_a_tree_without_words_has_no_bare_match(cli, save):
+    phrases = save("(NP-SBJ (-NONE- *))\n(NP-SBJ (NNS Owls))")
+    assert cli("search", "NP", phrases, "--bare", "--count")[1:] == ("1\n", "")
+    assert cli("search", "NP", save("(NP (-NONE- *))"), "--bare", "--count").out == "0\n"
+
+
+def test_an_empty_file_has_a_row_of_counts(cli, save):
+    save("", "bank/an.mrg")
+    save("Notes on the owls.", "bank/notes.txt")
+    rows = cli("search", "NNS", "bank", "--count", "--to", "csv").out.splitlines()
+    assert rows == ["file,count", "bank/a.mrg,1", "bank/an.mrg,0", "bank/b.mrg,2"]
+
+
 def test_a_star_that_matches_nothing_gets_a_warning(cli, save):
     assert "__ is any node" in cli("search", "VP < *", "bank", "--count").err
     assert cli("search", "NP << *", save("(S (NP (-NONE- *)) (VP (VB Go)))")).err == ""

@@ -6,7 +6,8 @@ import pytest
 
 from spacy_headedness.files.encodings import Decoder
 from spacy_headedness.formats.cutting import cut_trees
-from spacy_headedness.formats.reading import read_sentences
+from spacy_headedness.formats.reading import ReadOptions, read_sentences
+from spacy_headedness.formats.splits import Split
 
 from ..samples import CAT, ENGLISH, OWLS, dependencies
 
@@ -211,6 +212,13 @@ def test_a_file_for_each_part(cli, save, tmp_path, treebank, names):
     for part, name in zip(["train", "dev", "test"], names, strict=True):
         found = cli("debinarize", tmp_path, "--split", f"{treebank}:{part}").out
         assert found == f"(TOP (NN {name}))\n"
+
+
+def test_dependencies_that_are_named_for_a_part_are_read_whole(save):
+    conllu = "# sent_id = wsj_0180-1\n1\tOwls\t_\tNOUN\tNNS\t_\t0\troot\t_\t_\n"
+    options = ReadOptions(split=Split.named("ptb:test"))
+    assert len(list(read_sentences([save(conllu, "test.conllu")], options))) == 1
+    assert not list(read_sentences([save(conllu, "all.conllu")], options))
 
 
 def test_a_part_is_never_read_twice(cli, save, tmp_path):

@@ -3,7 +3,14 @@ import pickle
 import pytest
 from spacy.tokens import Doc
 
-from spacy_headedness import HeadednessError, TreeMatcher, TreePattern, attach_trees, doc_from_trees
+from spacy_headedness import (
+    HeadednessError,
+    HeadednessWarning,
+    TreeMatcher,
+    TreePattern,
+    attach_trees,
+    doc_from_trees,
+)
 
 from ..samples import CAT, FIGS, OWLS
 
@@ -31,6 +38,11 @@ def test_labelled_spans_in_order_and_each_node_once(doc):
     assert (len(matcher), "WORD" in matcher) == (2, True)
     matcher.remove("WORD")
     assert (len(matcher(doc)), "WORD" in matcher) == (2, False)
+
+
+def test_a_star_that_matches_nothing_gets_a_warning(doc):
+    with pytest.warns(HeadednessWarning, match="__ is any node"):
+        assert matcher_for(doc, X=["VP < *"])(doc) == []
 
 
 def test_named_nodes(doc):

@@ -4,7 +4,7 @@ import pickle
 
 import pytest
 
-from spacy_headedness import HeadednessError, TreePattern
+from spacy_headedness import HeadednessError, HeadednessWarning, TreePattern
 from spacy_headedness.search import bindings, regexes, syntax
 from spacy_headedness.search.regexes import Regex
 
@@ -250,3 +250,10 @@ def test_the_largest_trees():
         ("B .+(B) (B $++ (B ,, B))", wide, 19_998),
     ]:
         assert sum(1 for _ in TreePattern(text).finditer(tree)) == count
+
+
+def test_a_star_that_matches_nothing_gets_a_warning(recwarn):
+    assert found("SYM < *", "(NP (SYM *))") == ["*"]
+    assert not recwarn
+    with pytest.warns(HeadednessWarning, match="__ is any node"):
+        assert found("VP < *") == []
