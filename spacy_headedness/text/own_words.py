@@ -12,6 +12,7 @@ import unicodedata
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
+from itertools import pairwise
 
 from ..files.encodings import without_surrogates
 from ..parsing.charts import UNKNOWN_TAG, Chart
@@ -61,6 +62,7 @@ class OwnWords:
         self._starts: list[int] = []
         self._read()
         self._part_last_stop()
+        self._part_fused_words()
 
     def without_needless_marks(self, chart: Chart) -> "OwnWords | None":
         """Leave out the doubtful marks that play no role in this chart. None if all play one."""
@@ -170,6 +172,12 @@ class OwnWords:
             done = end
         if self.token_of[-1:] == [_NO_TOKEN]:
             self.words, self.spaces, self.token_of, self._starts = [], [], [], []
+
+    def _part_fused_words(self) -> None:
+        """Put a space into "cannot" and "gonna", or both their words get one subword and tag."""
+        for at, (word, following) in enumerate(pairwise(self.words)):
+            if not self.spaces[at] and (both := word + following).isascii() and both.isalpha():
+                self.spaces[at] = True
 
     def _part_last_stop(self) -> None:
         """Part a final "D." or "etc." from its stop, or the parser takes the whole for a stop."""

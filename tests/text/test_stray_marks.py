@@ -184,6 +184,12 @@ def test_an_entity_is_read_as_its_character():
     assert (escaped.words, escaped.spaces) == (plain.words, plain.spaces)
 
 
+def test_the_parser_reads_fused_words_apart():
+    fused = own_words("We cannot, and don't.")
+    assert fused.words == ["We", "can", "not", ",", "and", "do", "n't", "."]
+    assert fused.spaces == [True, True, False, True, True, False, False, False]
+
+
 def test_a_word_wrapped_at_its_hyphen_is_read_as_one():
     wrapped, whole = own_words("A well-\r\nknown owl"), own_words("A well-known owl")
     assert (wrapped.words, wrapped.spaces) == (whole.words, whole.spaces)
