@@ -24,6 +24,7 @@ ID, FORM, LEMMA, UPOS, XPOS, FEATS, HEAD, DEPREL, DEPS, MISC = range(10)
 
 _MARKUP_ALONE = "# markup_alone = "
 """Stands for trees of markup that had no sentence to go with. See `reversible`."""
+_NO_TREE = "this sentence has no '# constituency' tree. Parse it with that processor of Stanza."
 _EMPTY_NODE = re.compile(r"\d+\.\d+")
 
 
@@ -96,13 +97,11 @@ def cut_stanza_trees(pieces: Iterable[str], source: str) -> Iterator[RawTree]:
         named = raw.named_comments()
         document = named.get("newdoc id") or (None if "newdoc" in named else document)
         trees = [(number, line) for number, line in raw.comments if TREE_COMMENT.match(line)]
-        number, comment = trees[-1] if trees else ((raw.rows or raw.comments)[0][0], "")
-        yield cut_one_tree(
-            comment.partition("=")[2].strip(),
-            (source, number),
-            (named.get("sent_id"), document),
-            "this sentence has no '# constituency' tree. Parse it with that processor of Stanza.",
-        )
+        # A sentence that has lost its rows leaves its comments to the next, and keeps its tree.
+        for number, comment in trees or [((raw.rows or raw.comments)[0][0], "")]:
+            sentence_id = named.get("sent_id") if len(trees) == 1 else None
+            text = comment.partition("=")[2].strip()
+            yield cut_one_tree(text, (source, number), (sentence_id, document), _NO_TREE)
 
 
 def cut_sentences(lines: Iterable[tuple[int, str]]) -> Iterator[RawSentence]:
@@ -135,6 +134,8 @@ def cut_sentences(lines: Iterable[tuple[int, str]]) -> Iterator[RawSentence]:
             sentence.rows.add(number, line)
     if sentence.rows:
         yield sentence
+    if any(TREE_COMMENT.match(line) for _, line in upcoming):
+        yield RawSentence(upcoming, Rows())
 
 
 def read_rows(

@@ -165,6 +165,11 @@ def test_the_trees_in_stanzas_conllu(cli, save):
     assert "input.txt:7: the tree that begins here is never closed" in broken.err
 
 
+def test_a_sentence_of_stanzas_that_lost_its_rows_keeps_its_tree(cli, save):
+    rowless = f"# sent_id = x\n# constituency = {CAT}\n\n"
+    assert cli("debinarize", save(rowless + stanza(OWLS) + rowless)).out == f"{CLEAN}{CAT}\n"
+
+
 def test_stanzas_conllu_does_not_double_the_trees_of_a_folder(cli, save, tmp_path):
     save(stanza(CAT, OWLS), "bank/a.conllu")
     assert cli("debinarize", tmp_path / "bank") == (0, CLEAN, "")
