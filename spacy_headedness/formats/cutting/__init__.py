@@ -19,21 +19,25 @@ from .. import diagnoses
 from ..batches import RawTree, name_tree
 from ..limits import MAX_BRACKETS, MAX_LEAF_BYTES, MAX_SENTENCE_LENGTH, TOO_LARGE, is_too_large
 from .between_trees import MAX_COMMENT_LENGTH, Kind, opens_block_comment, read_text
-from .tree_ends import end_of, end_of_unclosed, sound_lines, swallowed_wrapper
+from .tree_ends import count_sound, end_of, end_of_unclosed, swallowed_wrapper
 from .tree_starts import TreeStarts, opens_wrapper
 
 _LOOKAHEAD = 1 << 13
 """So much follows each item's start in memory, and no judgement depends on where a piece ends."""
+_MAX_RUN = 1 << 15
+"""No tree of this length can be too large."""
 _MAX_HELD_TREES, _MAX_HELD_LENGTH = 1000, 1 << 20
 
 _BLANKS = re.compile(rf"(?a)[\s\xa0\u3000{FILE_MARKS}]*")
 _SPACES = re.compile(r"[ \t]{16,}")
-_TREE_LINES = re.compile(r" *((?:\n+\(.{0,5000}\) *(?=\n+\()){1,50})")
+# Trees without node numbers, whose further lines are indented, and after which another opens.
+_TREES_AT_MARGIN = re.compile(
+    r"[ \n]*?((?:\n(?!\((?:0|NODE)?\s*\(\d)\(.*(?:\n[ \t].*)*\)[ \n]*(?=\n\()){1,50})"
+)
 _LINE_END = re.compile(r"\n")
 _MARKUP_LINE = re.compile(r"\n[ \t]*(?:<[/A-Za-z]|/~?\*|# )")
 # CorpusSearch can number every node: `(0 (1 NP (2 N tea)))`.
 _HAS_NODE_NUMBERS = re.compile(r"(?a)\((?:0|NODE)?\s*\(\d+ +[^\s()]+\s+(?:\(|[^\s()]+\)\s*\(\d)")
-_MAY_HAVE_NODE_NUMBERS = re.compile(r"\n\((?:0|NODE)?\s*\(\d")
 _NODE_NUMBER = re.compile(r"(?a)(?<=\()\d+(?: +|(?=\s*\())")
 
 
@@ -118,13 +122,16 @@ class _Cutter:
         self.first_held = self.last_held = ""
         self.held_indent = self.held_length = 0
         self.released: list[RawTree] = []
+        self.doubtful_until = 0
+        """The last line of the trees that failed to be taken at once, and are not tried again."""
 
     def __iter__(self) -> Iterator[RawTree]:
         window = self.window
         while window.skip_blanks():
             if window.text[window.position] == "(":
                 self._take_phrase()
-                self._take_tree_lines()
+                if window.line >= self.doubtful_until:
+                    self._take_sound_trees()
             else:
                 self._take_text()
             yield from self.released
@@ -159,22 +166,29 @@ class _Cutter:
             self._hold(tree, tree)
         window.move_to(end)
 
-    def _take_tree_lines(self) -> None:
-        """Take the lines that each hold one sound tree, and so need no holding back."""
-        window = self.window
-        while (run := _TREE_LINES.match(window.text, window.position)) and (
-            lines := sound_lines(run[1].split("\n")[1:])
-        ):
-            if _MAY_HAVE_NODE_NUMBERS.search(run[1]) or not self.starts.lines_begin_trees:
+    def _take_sound_trees(self) -> None:
+        """Take the ordinary trees that follow, which need none of the rules for damage.
+
+        Those rules would give the same trees, but make `heads` up to a seventh slower.
+        """
+        window, text = self.window, self.window.text
+        while run := _TREES_AT_MARGIN.match(text, window.position, window.position + _MAX_RUN):
+            parts = run[1].split("\n(")[1:]
+            trees = ["(" + part.rstrip(" \n") for part in parts]
+            are_wrapped = all(map(opens_wrapper, trees)) and opens_wrapper(text, run.end() + 1)
+            count = count_sound(trees) if are_wrapped or self.starts.lines_begin_trees else 0
+            if not count:
+                self.doubtful_until = window.line + run[0].count("\n")
                 return
             self._release()
-            self.released += [
-                (self.source, number, name_tree(line.rstrip(" "), None, self.document))
-                for number, line in enumerate(lines, window.line + 1)
-                if line
-            ]
-            window.line += len(lines)
-            window.position = run.start(1) + sum(map(len, lines)) + len(lines)
+            window.move_to(run.start(1) + 1)
+            for tree, part in zip(trees[:count], parts, strict=False):
+                start, line = window.position, window.line
+                self.released.append((self.source, line, name_tree(tree, None, self.document)))
+                window.position += len(part) + len("\n(")
+                window.line += part.count("\n") + 1
+            # The blank lines after the last tree say something of the next.
+            window.position, window.line = start + len(tree), line + tree.count("\n")
 
     def _take_unclosed(self, limit: int) -> None:
         window, text, start = self.window, self.window.text, self.window.position

@@ -16,7 +16,7 @@ _LONGEST_LEAP = 32
 _PAST_CLOSERS = [re.compile(r"[^)]*\)" * count).match for count in range(_LONGEST_LEAP + 1)]
 _MAY_OPEN_WRAPPER = re.compile(rf"\((?:[\s(]|{WRAPPER_LABEL})")
 _BEFORE_WRAPPER = re.compile(rf"(?a)\)[^()]*(?={WRAPPER})")
-_ALL_BUT_BRACKETS = bytes(set(range(256)) - set(b"()\n"))
+_ALL_BUT_BRACKETS = bytes(set(range(256)) - set(b"()\0"))
 _GLANCE = 80
 _MAX_SUSPECTS = 100
 """A tree with more wrappers than this inside is not searched further, as each costs a scan."""
@@ -37,22 +37,19 @@ def end_of(text: str, start: int, limit: int) -> int | None:
     return position
 
 
-def sound_lines(lines: list[str]) -> list[str]:
-    """Give the lines before the first that is not one phrase, or that may hold a wrapper.
+def count_sound(trees: list[str]) -> int:
+    """Count the trees before the first that is not one phrase, or that may hold a wrapper.
 
-    Each must be empty, or begin and end with a bracket. All are checked at once, which is
-    several times as quick as `end_of` for each.
+    Each must begin and end with a bracket. All are checked at once, which is several times as
+    quick as `end_of` for each.
     """
-    insides = "".join([line.rstrip(" ")[1:-1] + "\n" for line in lines])
+    insides = "".join([tree[1:-1].replace("\0", "") + "\0" for tree in trees])
     if suspect := _MAY_OPEN_WRAPPER.search(insides):
-        insides = insides[: insides.rfind("\n", 0, suspect.start()) + 1]
+        insides = insides[: insides.rfind("\0", 0, suspect.start()) + 1]
     brackets = insides.encode(errors="replace").translate(None, _ALL_BUT_BRACKETS)
     while b"()" in brackets:
         brackets = brackets.replace(b"()", b"")
-    count = len(brackets) - len(brackets.lstrip(b"\n"))
-    while count and not lines[count - 1]:  # A blank line says something of the tree after it.
-        count -= 1
-    return lines[:count]
+    return len(brackets) - len(brackets.lstrip(b"\0"))
 
 
 def swallowed_wrapper(text: str, start: int, end: int) -> int | None:
