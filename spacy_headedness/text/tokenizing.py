@@ -48,9 +48,10 @@ def make_tokenizer(nlp: "Language") -> "Tokenizer":
     path = DATA / "english_tokens.txt"
     words: dict[str, list[str]] = defaultdict(list)
     patterns: dict[str, list[str]] = defaultdict(list)
-    for _, (kind, *parts) in table_rows(path.read_text("utf-8"), str(path)):
-        words[kind] += parts
-        patterns[kind].append(f"(?:{''.join(parts)})")
+    for _, (kinds, *parts) in table_rows(path.read_text("utf-8"), str(path)):
+        for kind in kinds.split(","):
+            words[kind] += parts
+            patterns[kind].append(f"(?:{''.join(parts)})")
 
     spacys: Any = nlp.Defaults
     specials = dict(spacys.tokenizer_exceptions)
@@ -59,7 +60,7 @@ def make_tokenizer(nlp: "Language") -> "Tokenizer":
     titles = sorted({title + "." for title in PREFIXES} - specials.keys())
     for word in [*words["special"], *titles]:
         specials[word.replace("|", "")] = [{"ORTH": part} for part in word.split("|")]
-    keeps_hyphen = "".join(rf"(?<!\b(?i:{word})-)" for word in words["hyphenated"])
+    keeps_hyphen = "".join(rf"(?<!(?<![\w-])(?i:{word})-)" for word in words["hyphenated"])
     infixes = [f"(?:{infix}){keeps_hyphen}" for infix in spacys.infixes]
     no_address, whole = "|".join(patterns["no-address"]), "|".join(patterns["whole"])
     address = spacys.url_match.__self__.pattern.removeprefix("(?u)")
