@@ -79,7 +79,7 @@ def bundle_en_morphology(corpora: OpenCorpora, workspace: Workspace, folder: Pat
 def learn(examples: Iterable[Example]) -> Morphology:
     """Go from the general keys to the specific, and store a value where it mends the most."""
     counts = Counter(examples)
-    keys = [list(example.word.keys()) for example in counts]
+    keys = [example.word.list_keys() for example in counts]
     features = [dict(x.split("=") for x in y.features.split("|") if x) for y in counts]
     table: dict[str, dict[str, str]] = defaultdict(dict)
     for field in [LEMMA, *sorted({name for x in features for name in x})]:
@@ -152,6 +152,7 @@ def _examples(files: list[Path]) -> Iterator[Example]:
 def _irregular_examples() -> Iterator[Example]:
     forms = {
         "noun": [("NNS", "NOUN", "Number=Plur")],
+        "modal": [("MD", "AUX", "VerbForm=Fin")],
         "verb": [
             ("VBD", "VERB", "Mood=Ind|Number=Sing|Person=3|Tense=Past|VerbForm=Fin"),
             ("VBN", "VERB", "Tense=Past|VerbForm=Part"),

@@ -8,7 +8,7 @@ table, and stores only what a more general key gets wrong.
 
 import json
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache, lru_cache
 from typing import NamedTuple
 
@@ -20,9 +20,11 @@ BUNDLED = DATA / "models" / "en_morphology.json"
 LEMMA = "lemma"
 """The field of the edit. No feature has a name in lower case."""
 
-_LONGEST_ENDING = 6
+_ENDING_SIZES = range(1, 7)
 _FARTHEST_VERB = 5
 _DIGITS = re.compile(r"\d+")
+_NO_DIGITS = re.compile(r"\D+")
+_THOUSANDS_COMMA = re.compile(r"(?<=\d),(?=\d{3}(?!\d))")
 _REMEMBERED_WORDS = 1 << 15
 _VERBS = ("VERB", "AUX")
 _SUBJECTS = ("nsubj", "csubj", "expl")
@@ -43,27 +45,28 @@ class Word(NamedTuple):
     setting: str = ""
     """A summary of the arcs around the word."""
 
-    def keys(self) -> Iterator[str]:
-        """The word's keys in the table, from general to specific."""
+    def list_keys(self) -> list[str]:
+        """The word's keys in the table, from general to specific. One that it lacks is empty."""
         text, tag, upos, relation, subject, setting = self
         word = _DIGITS.sub("0", text.lower().replace("’", "'"))
         case = "Aa" if text.istitle() else "AA" if text.isupper() else "a"
-        yield f"tag {tag}"
-        yield f"upos {tag} {upos}"
-        yield f"case {tag} {upos} {case} {'0' in word}"
-        for size in range(1, _LONGEST_ENDING + 1):
-            yield f"ending{size} {tag} {word[-size:]}" if size < len(word) else ""
-        yield f"family {tag[:2]} {word}"
-        yield f"word {tag} {word}"
-        yield f"spelling {tag} {word} {case}"
-        yield f"use {tag} {word} {upos}"
-        yield f"relation {tag} {upos} {relation}"
-        yield f"setting {tag} {upos} {setting}"
-        yield f"place {tag} {upos} {relation} {setting}"
-        yield f"subject {tag} {upos} {subject}"
-        yield f"word-relation {tag} {word} {upos} {relation}"
-        yield f"word-setting {tag} {word} {upos} {setting}"
-        yield f"word-subject {tag} {word} {upos} {subject}"
+        return [
+            f"tag {tag}",
+            f"upos {tag} {upos}",
+            f"case {tag} {upos} {case} {'0' in word}",
+            *(f"ending{n} {tag} {word[-n:]}" if n < len(word) else "" for n in _ENDING_SIZES),
+            f"family {tag[:2]} {word}",
+            f"word {tag} {word}",
+            f"spelling {tag} {word} {case}",
+            f"use {tag} {word} {upos}",
+            f"relation {tag} {upos} {relation}",
+            f"setting {tag} {upos} {setting}",
+            f"place {tag} {upos} {relation} {setting}",
+            f"subject {tag} {upos} {subject}",
+            f"word-relation {tag} {word} {upos} {relation}",
+            f"word-setting {tag} {word} {upos} {setting}",
+            f"word-subject {tag} {word} {upos} {subject}",
+        ]
 
 
 class Morphology:
@@ -83,7 +86,8 @@ class Morphology:
     def from_bytes(cls, data: bytes, source: str) -> "Morphology":
         try:
             stored = json.loads(data)
-            version, table = stored["version"], stored.get("table")
+            version = stored["version"]
+            table = dict(stored["table"]) if version == FORMAT_VERSION else {}
         except (ValueError, KeyError, TypeError):
             raise HeadednessError("is damaged. Copy the pipeline again.", source) from None
         check_format_version(version, FORMAT_VERSION, source)
@@ -91,9 +95,8 @@ class Morphology:
 
     def _analyze(self, word: Word) -> tuple[str, str]:
         values: dict[str, str] = {}
-        for key in word.keys():  # noqa: SIM118
-            if key in self.table:
-                values.update(self.table[key])
+        for found in filter(None, map(self.table.get, word.list_keys())):
+            values.update(found)
         lemma = apply_edit(values.pop(LEMMA, ""), word.text)
         names = sorted((name for name, value in values.items() if value), key=str.lower)
         return lemma, "|".join(f"{name}={values[name]}" for name in names)
@@ -111,6 +114,7 @@ def edit_between(word: str, lemma: str) -> str:
     >>> edit_between("Flies", "fly"), edit_between("Alps", "Alp"), edit_between("I", "I")
     ('lower 3 y', 'keep 1 ', '')
     """
+    word = _THOUSANDS_COMMA.sub("", word)
     if word == lemma and not word.islower():
         return ""
     case, word = ("lower", word.lower()) if lemma == lemma.lower() else ("keep", word)
@@ -119,11 +123,18 @@ def edit_between(word: str, lemma: str) -> str:
 
 
 def apply_edit(edit: str, word: str) -> str:
+    """A number loses its commas, as in UD. No edit changes its digits, which the keys do not see.
+
+    >>> apply_edit("lower 3 y", "Skies"), apply_edit("", "1,200"), apply_edit("lower 1 for", "7")
+    ('sky', '1200', '7')
+    """
+    word = _THOUSANDS_COMMA.sub("", word)
     if not edit:
         return word
     case, cut, added = edit.split(" ", 2)
     stem = word.lower() if case == "lower" else word
-    return stem[: max(len(stem) - int(cut), 0)] + added or word
+    lemma = stem[: max(len(stem) - int(cut), 0)] + added
+    return lemma if lemma and _NO_DIGITS.sub("", lemma) == _NO_DIGITS.sub("", word) else word
 
 
 def describe_words(

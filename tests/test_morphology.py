@@ -73,8 +73,20 @@ def test_tags_alone_are_enough_and_without_them_nothing_is_set(nlp):
     assert not nlp("Mice saw her").has_annotation("LEMMA")
 
 
+@pytest.mark.parametrize("tag", ["CD", "IN", "NNS", "JJ"])
+def test_a_number_keeps_its_digits(nlp, tag):
+    numbers = ["7", "1,200", "34,567,890", "9,876.5", "12:45", "3,4"]
+    doc = nlp(Doc(nlp.vocab, numbers, tags=[tag] * len(numbers)))
+    assert [token.lemma_ for token in doc] == ["7", "1200", "34567890", "9876.5", "12:45", "3,4"]
+
+
 @pytest.mark.parametrize(
-    ("content", "message"), [(b'{"version": 1, "ta', "damaged"), (b'{"version": 2}', "Upgrade")]
+    ("content", "message"),
+    [
+        (b'{"version": 1, "ta', "damaged"),
+        (b'{"version": 1}', "damaged"),
+        (b'{"version": 2}', "Upgrade"),
+    ],
 )
 def test_a_bad_table_is_refused(nlp, content, message):
     with pytest.raises(HeadednessError, match=message):
