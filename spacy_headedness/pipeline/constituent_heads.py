@@ -8,6 +8,7 @@ from typing import Any
 
 from spacy.language import Language
 from spacy.pipeline import TrainablePipe
+from spacy.pipeline.dep_parser import parser_score
 from spacy.tokens import Doc
 from spacy.training import Example, validate_examples, validate_get_examples
 from spacy.vocab import Vocab
@@ -158,10 +159,17 @@ class ConstituentHeads(TrainablePipe):  # type: ignore[misc]
         return finder.loss(scores, _gold(examples))
 
     def score(self, examples: Iterable[Example], **settings: Any) -> dict[str, Any]:
-        """Score on the reference trees, also where the predicted Doc has others or none."""
-        gold = [example for example in examples if has_parse(example.reference)]
-        if self.scorer is None or not gold:
+        """Score on the reference trees, also where the predicted Doc has others or none.
+
+        Without reference trees, the arcs on the tokens are scored as spaCy's parser's are.
+        """
+        if self.scorer is None:
             return {}
+        examples = list(examples)
+        gold = [example for example in examples if has_parse(example.reference)]
+        if not gold:
+            has_arcs = any(example.reference.has_annotation("DEP") for example in examples)
+            return parser_score(examples, **settings) if self.set_dependencies and has_arcs else {}
         references = [example.reference for example in gold]
         docs = [example.predicted for example in gold]
         if not self.overwrite or not all(map(have_same_trees, docs, references)):

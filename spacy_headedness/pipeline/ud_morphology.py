@@ -6,7 +6,10 @@ from typing import Any
 
 import numpy as np
 from spacy.pipeline import Pipe
+from spacy.pipeline.lemmatizer import lemmatizer_score
+from spacy.pipeline.morphologizer import morphologizer_score
 from spacy.tokens import Doc
+from spacy.training import Example
 
 from ..errors import HeadednessError
 from ..files.output import write_bytes
@@ -44,6 +47,14 @@ class UdMorphology(Pipe):
         ]
         columns: Any = np.array(found, np.uint64)
         return doc.from_array(["LEMMA", "MORPH"], columns)
+
+    def score(self, examples: Iterable[Example], **settings: Any) -> dict[str, Any]:
+        """Give the scores of spaCy's own lemmatizer and morphologizer."""
+        examples = list(examples)
+        return {
+            **lemmatizer_score(examples, **settings),
+            **morphologizer_score(examples, **settings),
+        }
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
         return self.morphology.to_bytes()

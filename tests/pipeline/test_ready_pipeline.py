@@ -5,6 +5,8 @@ import pickle
 
 import pytest
 import spacy
+from spacy.tokens import Doc
+from spacy.training import Example
 from spacy.vocab import Vocab
 
 from ..validity import ud_errors
@@ -46,6 +48,23 @@ def test_the_command_writes_what_the_pipeline_finds(nlp, cli, save):
     tokens = json.loads(cli("parse", save(TEXT), "--to", "jsonl").out)["tokens"]
     found = [(x["text"], x["lemma"], set(x["morph"].split("|")) - {""}) for x in tokens]
     assert found == [(x.text, x.lemma_, set(x.morph)) for x in doc]
+
+
+def test_it_is_scored_on_data_without_trees(nlp):
+    gold = Doc(nlp.vocab).from_bytes(nlp("The cats sat down").to_bytes(exclude=["user_data"]))
+    gold[0].lemma_, gold[0].dep_ = "other", "other"
+    scores = nlp.evaluate([Example(nlp.make_doc(gold.text), gold)])
+    assert [scores[x] for x in ("lemma_acc", "morph_acc", "dep_las")] == [0.75, 1, 0.75]
+
+
+def test_it_works_in_memory_zones_and_as_a_source(nlp):
+    other = spacy.blank("en")
+    for name in PIPES:
+        other.add_pipe(name, source=nlp)
+    for _ in range(2):
+        with other.memory_zone():
+            found = other("The zorbles were quuxing.")._.conllu
+    assert found == nlp("The zorbles were quuxing.")._.conllu
 
 
 def test_it_takes_the_options_of_load():
