@@ -29,6 +29,7 @@ _LEFT_OUT = ("Style", "Typo")
 # A lemma follows from the word, and from its context only for a short form such as "'s".
 _KEYS_FOR_FEATURES = re.compile("(?!ending|family|word |spelling)")
 _KEYS_FOR_LEMMAS = re.compile("(?!relation|setting|place|subject)")
+_INFLECTED = ("NNS", "NNPS", "VBD", "VBG", "VBN", "VBZ", "JJR", "JJS", "RBR", "RBS")
 _NEEDS_TWO_CASES = re.compile("relation|setting|place|subject|word-")
 
 _CARD = """\
@@ -118,9 +119,7 @@ def _learn_field(
                 break
             rivals = Counter(wanted[i] for i in members if wanted[i] != found[i])
             if is_lemma and key.startswith(("tag", "upos", "case", "ending")):
-                # An edit for unknown words may cut only the letters that its key has seen.
-                seen = len(key.split(" ", 2)[2]) if key.startswith("ending") else 0
-                rivals = Counter({x: n for x, n in rivals.items() if _is_general(x, seen)})
+                rivals = Counter({x: n for x, n in rivals.items() if _suits_new_words(x, key)})
             if not rivals:
                 continue
             # Only new words fall back on these keys, and they are like the rare ones.
@@ -135,8 +134,15 @@ def _learn_field(
                     found[member] = value
 
 
-def _is_general(edit: str, seen: int) -> bool:
-    return not edit or int(edit.split(" ")[1]) <= seen
+def _suits_new_words(edit: str, key: str) -> bool:
+    """Only an inflected word loses letters, and only those that its key has seen.
+
+    Otherwise one "nothin" in the corpus would make "dolphing" of "dolphin".
+    """
+    if not key.startswith("ending"):
+        return edit in ("", "lower 0 ")
+    _, tag, ending = key.split(" ", 2)
+    return tag in _INFLECTED and (not edit or int(edit.split(" ")[1]) <= len(ending))
 
 
 def _examples(files: list[Path]) -> Iterator[Example]:

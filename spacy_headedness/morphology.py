@@ -48,14 +48,15 @@ class Word(NamedTuple):
     def list_keys(self) -> list[str]:
         """The word's keys in the table, from general to specific. One that it lacks is empty."""
         text, tag, upos, relation, subject, setting = self
-        word = _DIGITS.sub("0", text.lower().replace("’", "'"))
+        is_name = tag.startswith("NNP")  # It keeps its case, since "IT" is not "It".
+        word = _DIGITS.sub("0", (text if is_name else text.lower()).replace("’", "'"))
         case = "Aa" if text.istitle() else "AA" if text.isupper() else "a"
         return [
             f"tag {tag}",
             f"upos {tag} {upos}",
             f"case {tag} {upos} {case} {'0' in word}",
             *(f"ending{n} {tag} {word[-n:]}" if n < len(word) else "" for n in _ENDING_SIZES),
-            f"family {tag[:2]} {word}",
+            "" if is_name else f"family {tag[:2]} {word}",
             f"word {tag} {word}",
             f"spelling {tag} {word} {case}",
             f"use {tag} {word} {upos}",

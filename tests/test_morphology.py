@@ -41,6 +41,13 @@ def test_the_table_generalizes_by_endings_and_keeps_exceptions():
         assert copy.analyze(Word("Skies", "XX")) == ("Skies", "")
 
 
+def test_a_base_form_learns_nothing_from_other_words():
+    rows = [("nothin", "NN", "nothing"), ("It", "NNP", "Italian"), ("owl", "NN", "owl")]
+    table = learn(Example(Word(word, tag), lemma, "") for word, tag, lemma in rows)
+    asked = [("nothin", "NN"), ("dolphin", "NN"), ("it", "NN"), ("IT", "NNP")]
+    assert [table.analyze(Word(*x))[0] for x in asked] == ["nothing", "dolphin", "it", "IT"]
+
+
 @pytest.mark.parametrize(
     ("subject", "agreement"),
     [
