@@ -10,7 +10,7 @@ import shutil
 
 import pytest
 import spacy
-from spacy.tokens import DocBin
+from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
 
 from spacy_headedness import load_finder
@@ -22,6 +22,7 @@ from .samples import CAT, ENGLISH, unmarked
 from .validity import ud_errors
 
 V1, V2 = ROOT / "tests/fixtures/v1", ROOT / "tests/fixtures/v2"
+MORPHOLOGY = ROOT / "tests/fixtures/morphology"
 ANSWERS = json.loads((V2 / "answers.json").read_text("utf-8"))
 FALSE_START = "(S (EDITED (NP (PRP We))) (NP (NNS Owls)) (VP (VBP hoot)))"
 
@@ -117,6 +118,14 @@ def test_a_finder_finds_the_bundled_vectors_that_it_learned_with(pipeline):
 @pytest.mark.parametrize("scheme", [None, V2 / "scheme.txt"], ids=["in the finder", "as a file"])
 def test_a_scheme(pipeline, scheme):
     assert load_finder(pipeline, scheme=scheme)(FALSE_START).dependencies()[0] == (2, "discourse")
+
+
+def test_a_table_of_lemmas_and_features():
+    """The table has keys of every kind, so a change in how words are described shows here."""
+    nlp = spacy.blank("en")
+    nlp.add_pipe("ud_morphology").from_disk(MORPHOLOGY)
+    for given, then in json.loads((MORPHOLOGY / "answers.json").read_text("utf-8")):
+        assert [[x.lemma_, str(x.morph)] for x in nlp(Doc(nlp.vocab, **given))] == then
 
 
 def test_word_vectors(monkeypatch):
