@@ -5,11 +5,13 @@ Needs en_core_web_sm. All times are CPU time on one core, with the sides taking 
 """
 
 import sys
+from collections import Counter
 from functools import partial
 
 import nltk
 import spacy
-from common import distinct_trees, each, median_seconds, text_of
+from common import cpu_seconds, distinct_trees, each, median_seconds, text_of
+from spacy.util import minibatch
 from threadpoolctl import threadpool_limits
 
 from spacy_headedness import doc_from_trees, load_finder
@@ -49,6 +51,31 @@ def one_sentence_a_call(lines):
         "  its heads and arcs": each(lambda x: Analysis(read_brackets(x), finder).arcs, lines),
     }
     report("One sentence a call", tasks, len(lines))
+
+
+def ready_against_plain(lines):
+    """Each pipeline gets each text once, so that no cache knows it, and they take turns to lead."""
+    plain, ready = spacy.blank("en"), spacy.load("spacy_headedness")
+    plain.add_pipe("constituency_parser")
+    plain.add_pipe("constituent_heads")
+    texts = list(map(text_of, lines))
+    sides = [plain, ready]
+    for nlp in sides:
+        nlp("The first call loads the models.")
+    ways = {
+        "one sentence a call": (lambda nlp, part: nlp(*part), minibatch(texts[::4], 1)),
+        "in batches": (
+            lambda nlp, part: list(nlp.pipe(part)),
+            minibatch([text for number, text in enumerate(texts) if number % 4], 100),
+        ),
+    }
+    print("The ready pipeline takes this many times as long as the two plain pipes")
+    for name, (run, parts) in ways.items():
+        seconds = Counter()
+        for part in parts:
+            sides.reverse()
+            seconds.update({nlp: cpu_seconds(partial(run, nlp, part)) for nlp in sides})
+        print(f"  {name:24} {seconds[ready] / seconds[plain]:5.2f}")
 
 
 def a_doc_for_each_tree(nlp, lines):
@@ -97,6 +124,7 @@ def main(paths):
     nlp = spacy.blank("en")
     nlp.add_pipe("constituent_heads")
     one_sentence_a_call(lines[:: max(len(lines) // 100, 1)])
+    ready_against_plain(lines)
     a_doc_for_each_tree(nlp, lines)
     long_docs(nlp, lines[:60])
 
