@@ -25,7 +25,7 @@ BELIEFS = 3
 
 @dataclass(frozen=True, eq=False)
 class Confidences:
-    """What is known of bare, headed trees. Words count across the batch."""
+    """Rates the answers for a batch of bare, headed trees. Words count across the batch."""
 
     bare: Forest
     arcs: Arcs | None
@@ -107,6 +107,7 @@ class Confidences:
         ]
 
     def anchor_features(self, words: Ints, anchor: int) -> list[Any]:
+        """The doubts about the anchor, and about the words that could take its place."""
         assert self.arcs is not None
         start, end = words[0], words[-1] + 1
         tag = self.bare.node_labels[self.bare.shape.leaves[anchor]]
@@ -131,6 +132,7 @@ class Confidences:
         ]
 
     def clause_features(self, head: int, arguments: Sequence[int]) -> list[Any]:
+        """The doubts about the arguments, and about the words that could be further ones."""
         assert self.arcs is not None
         sentences, governor = self.spans.sentences, self.arcs.governor
         first = sentences.starts[sentences.group[head]]
@@ -152,9 +154,8 @@ class Confidences:
     @cached_property
     def _is_content(self) -> Any:
         assert self.arcs is not None
-        return (self.arcs.relation != "punct") & ~self.bare.column("is_stray")[
-            self.bare.shape.leaves
-        ]
+        is_stray = self.bare.column("is_stray")[self.bare.shape.leaves]
+        return (self.arcs.relation != "punct") & ~is_stray
 
     @cached_property
     def _rival_belief(self) -> Floats:

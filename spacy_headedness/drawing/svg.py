@@ -42,7 +42,10 @@ def _open_svg(width: int, height: int) -> str:
 
 
 def draw_svg(tree: Forest, other: Forest | None = None, confidences: Floats | None = None) -> str:
-    """confidences: For each node, the probability that it is a phrase, or NaN."""
+    """Draw one tree, and mark where the `other` version of it has another head.
+
+    confidences: For each node, the probability that it is a phrase, or NaN.
+    """
     figure = _draw_figure(tree, other, confidences)
     return f"{_open_svg(figure.width, figure.height)}{figure.body}</svg>"
 

@@ -185,6 +185,12 @@ def test_tags_and_relations_come_from_the_same_pipe(sets_dependencies):
     assert "\tVBD\tTense=Past|" in doc._.conllu
 
 
+@pytest.mark.parametrize(("tag", "lemma"), [("VBD", "own"), ("JJ", "leave")])
+def test_a_lemma_stays_unless_its_tag_changes(nlp, tag, lemma):
+    doc = Doc(nlp.vocab, ["We", "left", "."], tags=["PRP", tag, "."], lemmas=["we", "own", "."])
+    assert nlp(doc)[1].lemma_ == lemma
+
+
 def test_pos_and_features_follow_a_changed_tag(nlp):
     doc = Doc(
         nlp.vocab,
