@@ -180,9 +180,10 @@ def test_tags_and_relations_come_from_the_same_pipe(sets_dependencies):
     tags, pos, deps = map(list, zip(*theirs, strict=True))
     morphs = ["Tense=Pres", "Number=Plur"]
     doc = Doc(nlp.vocab, ["We", "left"], tags=tags, pos=pos, morphs=morphs, deps=deps, heads=[0, 0])
+    doc[1].lemma_ = "left"
     ours = [("PRP", "PRON", "nsubj"), ("VBD", "VERB", "ROOT")]
     assert [(x.tag_, x.pos_, x.dep_) for x in nlp(doc)] == (ours if sets_dependencies else theirs)
-    assert "\tVBD\tTense=Past|" in doc._.conllu
+    assert "\tleave\tVERB\tVBD\tTense=Past|" in doc._.conllu
 
 
 @pytest.mark.parametrize(("tag", "lemma"), [("VBD", "own"), ("JJ", "leave")])

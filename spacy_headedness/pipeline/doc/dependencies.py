@@ -18,7 +18,7 @@ from ...trees.arcs import UNKNOWN_RELATION
 from .index import DocTrees, trees_in
 from .records import BENEPAR_KEY, Parse
 from .snapshot import parses_in
-from .tags import features_under, set_tag
+from .tags import features_under, lemma_under, set_tag
 
 
 def dependencies_by_token(trees: DocTrees) -> list[Dependency]:
@@ -64,8 +64,9 @@ def _arcs_by_sentence(trees: DocTrees) -> Iterable[tuple[Parse, Sequence[int], S
 def write_doc_conllu(trees: DocTrees) -> str:
     trees.require_heads(0, len(trees.tokens))
     tokens = list(map(trees.doc.__getitem__, trees.tokens))
-    lemmas = [valid_form(" ".join(token.lemma_.split())) for token in tokens]
-    features = list(map(_in_ud_order, map(features_under, tokens, trees.bare.token_tags)))
+    tags = trees.bare.token_tags
+    lemmas = [valid_form(" ".join(lemma.split())) for lemma in map(lemma_under, tokens, tags)]
+    features = list(map(_in_ud_order, map(features_under, tokens, tags)))
     return "".join(conllu_by_tree(trees.annotated, lemmas=lemmas, features=features))
 
 
