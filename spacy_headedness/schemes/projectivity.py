@@ -5,23 +5,45 @@ from bisect import bisect
 import numpy as np
 
 from ..trees.arcs import ROOT
-from ..trees.arrays import Bools, Ints
+from ..trees.arrays import Bools, Ints, reduce_ranges
 from ..trees.forest import Forest
 
 
 def make_projective(governor: Ints, is_mark: Bools, bare: Forest) -> Ints:
     """Move the marks that need it, and no other token. Marks must be leaves, and not roots."""
-    misplaced = _Reach(governor).misplaced(np.flatnonzero(is_mark).tolist())
-    if not misplaced:
+    passed = _passed_marks(governor, np.flatnonzero(is_mark))
+    if not len(passed):
         return governor
     governor, sentences = governor.copy(), bare.shape.sentences
-    for sentence in np.unique(sentences.group[misplaced]).tolist():
+    for sentence in np.unique(sentences.group[passed]).tolist():
         start = sentences.starts[sentence]
         tokens = slice(start, start + sentences.sizes[sentence])
         local = np.where(governor[tokens] == ROOT, ROOT, governor[tokens] - start)
         _move_marks(local, is_mark[tokens])
         governor[tokens] = np.where(local == ROOT, ROOT, local + start)
     return governor
+
+
+def _passed_marks(governor: Ints, marks: Ints) -> Ints:
+    """The few marks that may be misplaced: an arc leaves the words between them and their host."""
+    marks = marks[np.abs(governor[marks] - marks) > 1]
+    first, last = np.minimum(marks, governor[marks]), np.maximum(marks, governor[marks])
+    left, right = _farthest_neighbours(governor, np.ones(len(governor), bool))
+    is_passed = reduce_ranges(np.minimum, left, first + 1, last) < first
+    is_passed |= reduce_ranges(np.maximum, right, first + 1, last) > last
+    passed: Ints = marks[is_passed]
+    return passed
+
+
+def _farthest_neighbours(governor: Ints, counts: Bools) -> tuple[Ints, Ints]:
+    """How far each token's arcs reach to the left and to the right. A root's reach past all."""
+    left, right = np.arange(len(governor)), np.arange(len(governor))
+    dependents = np.flatnonzero(counts & (governor != ROOT))
+    for ends in ((dependents, governor[dependents]), (governor[dependents], dependents)):
+        np.minimum.at(left, *ends)
+        np.maximum.at(right, *ends)
+    left[governor == ROOT], right[governor == ROOT] = -1, len(governor)
+    return left, right
 
 
 def _move_marks(governor: Ints, is_mark: Bools) -> None:
@@ -39,16 +61,11 @@ def _move_marks(governor: Ints, is_mark: Bools) -> None:
 
 
 class _Reach:
-    """How far each token's arcs reach to either side, without those of the `ignored` leaves."""
+    """Where marks may hang in a sentence, if the arcs of the `ignored` leaves do not count."""
 
     def __init__(self, governor: Ints, ignored: Bools | None = None):
         self.counts = np.ones(len(governor), bool) if ignored is None else ~ignored
-        left, right = np.arange(len(governor)), np.arange(len(governor))
-        dependents = np.flatnonzero(self.counts & (governor != ROOT))
-        for ends in ((dependents, governor[dependents]), (governor[dependents], dependents)):
-            np.minimum.at(left, *ends)
-            np.maximum.at(right, *ends)
-        left[governor == ROOT], right[governor == ROOT] = -1, len(governor)
+        left, right = _farthest_neighbours(governor, self.counts)
         self.governor, self.left, self.right = governor.tolist(), left.tolist(), right.tolist()
 
     def misplaced(self, marks: list[int]) -> list[int]:
