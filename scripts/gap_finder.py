@@ -16,8 +16,9 @@ from spacy_headedness.finders.loading import load_finder
 from spacy_headedness.formats.reading import read_forest
 from spacy_headedness.schemes.editing import EditableArcs
 from spacy_headedness.schemes.enhanced import enhance
+from spacy_headedness.schemes.enhanced.far_words import has_far_word
 from spacy_headedness.schemes.gaps.filling import Gap, Role, arc_of
-from spacy_headedness.schemes.gaps.finder import ODDS, Features, Filler, GapFinder, wh_fillers
+from spacy_headedness.schemes.gaps.finder import ODDS, Features, Filler, GapFinder, wh_phrases
 from spacy_headedness.schemes.gaps.traces import MOVED, Trace, filler_of, gap_of, read_traces
 from spacy_headedness.schemes.gaps.verbs import ANY_VERB, FRAMES, Frame, Verbs, frame_of, stem
 from spacy_headedness.schemes.mending import mend_shapes
@@ -39,6 +40,7 @@ _HEADER = """\
 % format 1
 % `spacy project run build-gaps` writes this file. It is learned from the trees that the annotators
 % of CRAFT (CC BY 3.0, the training split) and of MASC (without the Wall Street Journal) made.
+% Verbs are also counted in the trees of GUM's training split (CC BY 4.0).
 %
 """
 _VERBS_HEADER = """\
@@ -61,7 +63,7 @@ class _Example(NamedTuple):
 
 
 class Treebank:
-    """Trees with traces, and the arcs that en_ud gives them before any far word is moved."""
+    """Trees with any traces, and the arcs that en_ud gives them before any far word is moved."""
 
     def __init__(self, paths: list[Path]):
         trees, self.finder = read_forest(paths).wrap(WRAPPER), load_finder("en_ud")
@@ -75,7 +77,7 @@ class Treebank:
     def gaps(self) -> Iterator[tuple[Filler, Gap]]:
         """What the gap finder is asked about, each with the first gap that a trace gives it."""
         arcs = self.arcs
-        fillers = {filler.word: filler for filler in wh_fillers(arcs)}
+        fillers = {filler.word: filler for filler in wh_phrases(arcs)[0]}
         for trace in self.traces:
             word, gap = filler_of(arcs, trace), gap_of(arcs, trace)
             gap = gap._replace(role=Role.NOUN_PHRASE) if gap.role in _NOUN_PHRASES else gap
@@ -85,9 +87,11 @@ class Treebank:
                 yield Filler(word, arcs.head_of(trace.filler)), gap
 
     def count_frames(self) -> Counter[tuple[str, Frame]]:
-        """Count the verbs by their frames. Those with a gap are left out."""
+        """Count the verbs by their frames. Those that have a gap, or may have, are left out."""
         arcs = self.arcs
         skipped = {gap_of(arcs, x).host for x in self.traces if "-SBJ" not in x.label}
+        if not self.traces:
+            skipped = {x for x in range(len(arcs.tag)) if arcs.is_verb(x) and has_far_word(arcs, x)}
         counts: Counter[tuple[str, Frame]] = Counter()
         for verb in np.flatnonzero(
             np.isin(arcs.tag, ["VB", "VBD", "VBG", "VBN", "VBP", "VBZ"])
@@ -112,7 +116,9 @@ class Treebank:
 def build(folder: Path, corpora: Folder, verify: int = 1) -> None:
     """Learn the gap finder, and write its counts of verbs and its weights into the folder."""
     found = OpenCorpora(corpora, bool(verify))
-    sources = found.documents("craft", "train")[0], found.masc_trees()
+    # GUM has no traces, but it shows how the verbs of everyday English are used.
+    craft, gum = (found.documents(name, "train")[0] for name in ("craft", "gum"))
+    sources = craft, found.masc_trees(), gum
     write_finder(learn([Treebank(paths) for paths in sources]), folder)
 
 

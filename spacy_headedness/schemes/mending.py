@@ -14,8 +14,17 @@ from ..trees.coordination import conjuncts
 from ..trees.table_files import listed
 from .editing import EditableArcs
 from .gaps.antecedents import attach_relative_clauses
-from .gaps.filling import Gap, Role, fill
-from .gaps.finder import MAY_HAVE_OBJECT, Filler, gap_finder, is_stranded, open_end, wh_fillers
+from .gaps.filling import Role, fill
+from .gaps.finder import (
+    MAY_HAVE_OBJECT,
+    Filler,
+    gap_finder,
+    gap_of_adverb,
+    is_circumstance,
+    is_stranded,
+    open_end,
+    wh_phrases,
+)
 from .gaps.traces import EXPLETIVE, EXTRAPOSED, MOVED, SHARED, Trace, filler_of, gap_of
 
 BASIC_TRACES = (MOVED, EXTRAPOSED, EXPLETIVE, SHARED)
@@ -29,7 +38,6 @@ def mend_shapes(arcs: EditableArcs) -> None:
     _join_conjuncts(arcs)
     attach_relative_clauses(arcs)
     _raise_there(arcs)
-    _attach_inverted_subjects(arcs)
     _attach_late_objects(arcs)
 
 
@@ -43,45 +51,38 @@ def mend_gaps(arcs: EditableArcs, traces: Sequence[Trace]) -> None:
         elif (word := filler_of(arcs, trace)) not in settled:
             settled.add(word)
             _FOLLOW[trace.kind](arcs, word, trace)
-    for filler in wh_fillers(arcs):
+    nouns, adverbs = wh_phrases(arcs)
+    for filler in nouns:
         if filler.word not in settled and _may_move(arcs, filler):
             gap = gap_finder().best_gap(arcs, filler)
-            if _is_news(arcs, filler, gap):
+            # The finder picks a modifier when all else fails. Then the converter's arc may stay.
+            if gap.role is not Role.MODIFIER or is_circumstance(arcs, filler):
                 fill(arcs, filler.word, gap)
+    for filler in adverbs:
+        if (
+            filler.word not in settled
+            and (gap := gap_of_adverb(arcs, filler)).host != filler.clause
+        ):
+            fill(arcs, filler.word, gap)
 
 
 def _may_move(arcs: EditableArcs, filler: Filler) -> bool:
     """Whether the gap finder could change a word's basic arc."""
-    word, clause, is_adverbial = filler
+    word, clause = filler
     if arcs.is_below(clause, word):
         # In "what she said", the word heads its clause, and only an enhanced arc can show its gap.
         # In "what is it about" it does so too, and may take a preposition.
         has_copula = any(x > word for x in arcs.dependents(word, "cop"))
         return has_copula and bool(arcs.among(arcs.rest_of_sentence(word), "preposition"))
-    is_placed = (arcs.above(word), arcs.role(word)) == (clause, "advmod" if is_adverbial else "obj")
-    if not is_placed or _is_circumstance(arcs, filler):
+    if (arcs.above(word), arcs.role(word)) != (clause, "obj") or is_circumstance(arcs, filler):
         return True
     # Most words have a fitting role already, and their clause has no other place for them.
-    is_conjunction = is_adverbial and arcs.role(clause) == "advcl"
     end = arcs.words_of(arcs.bare.projections[clause]).stop
     return (
-        (not is_conjunction and bool(arcs.dependents(clause, "xcomp", "ccomp", "advcl")))
+        bool(arcs.dependents(clause, "xcomp", "ccomp", "advcl"))
         or any(arcs.is_a(x, "date") for x in arcs.dependents(clause, "nsubj"))
         or any(is_stranded(arcs, x) for x in arcs.among(range(clause, end), "preposition"))
     )
-
-
-def _is_news(arcs: EditableArcs, filler: Filler, gap: Gap) -> bool:
-    """The finder picks a modifier when all else fails, and then the converter's arc may stay."""
-    if gap.role is not Role.MODIFIER:
-        return True
-    return gap.host != filler.clause if filler.is_adverbial else _is_circumstance(arcs, filler)
-
-
-def _is_circumstance(arcs: EditableArcs, filler: Filler) -> bool:
-    """Whether a noun phrase may be a modifier, as in "the day that we left"."""
-    noun = arcs.above(filler.clause) if arcs.role(filler.clause) == "acl" else filler.word
-    return not filler.is_adverbial and arcs.is_listed(noun, "circumstance")
 
 
 def _attach_silent_relative(arcs: EditableArcs, clause: int) -> None:
@@ -197,24 +198,6 @@ def _join_conjuncts(arcs: EditableArcs) -> None:
         for word in others:
             if arcs.above(word) not in words and arcs.role(first) not in ("case", "mark"):
                 arcs.move(word, first, "conj")
-
-
-def _attach_inverted_subjects(arcs: EditableArcs) -> None:
-    """In "who was Ann married to", the subject is the noun phrase after the auxiliary."""
-    shape = arcs.bare.shape
-    clauses = np.flatnonzero(arcs.has_label("SQ")[:-1] & shape.is_leaf[1:])
-    nouns = arcs.past_marks(clauses + 2)
-    is_inverted = arcs.has_label("NP")[nouns] & (shape.parent[nouns] == clauses)
-    for clause, noun in zip(
-        clauses[is_inverted].tolist(), nouns[is_inverted].tolist(), strict=True
-    ):
-        helper, subject = int(shape.token_start[clause]), arcs.head_of(noun)
-        verb = arcs.above(helper)
-        if arcs.role(helper) == "aux" and verb > subject and arcs.role(subject) != "nsubj":
-            for word in arcs.dependents(verb, "nsubj"):
-                if word < helper:
-                    arcs.move(subject, verb, arcs.relation[word])
-                    arcs.move(word, verb, "obj")
 
 
 def _attach_late_objects(arcs: EditableArcs) -> None:

@@ -111,6 +111,16 @@ GUESSED = {
                (S (NP (PRP she|nsubj|came)) (VP (VBD came|acl|news)))))""",
         "",
     ),
+    "a clause that says what its noun is": (
+        """(NP (NN fact) (SBAR (IN that|mark|lost)
+               (S (NP (PRP she|nsubj|lost)) (VP (VBD lost|acl|fact)))))""",
+        "",
+    ),
+    "a relative clause that was taken for one": (
+        """(NP (NN case) (SBAR (IN that|mark|lost)
+               (S (NP (PRP she|nsubj|lost)) (VP (VBD lost|acl|case)))))""",
+        "+obj(lost,case)",
+    ),
     "another language": (
         "(NP (NC livre) (Srel (PRO que|obj|lis) (CLS je|nsubj|lis) (V lis|acl:relcl|livre)))",
         "",
@@ -140,6 +150,43 @@ GUESSED = {
     "why": (
         question("(WHADVP (WRB why|advmod|want))", "want", infinitive("go", "want")),
         "+nsubj:xsubj(go,you)",
+    ),
+    "where, with a preposition": (
+        question("(WHADVP (WRB where|advmod|come))", "come", "(PP (IN from|obl|come))"),
+        "obl(come,where) case(where,from)",
+    ),
+    "when, which no preposition takes": (
+        question("(WHADVP (WRB when|advmod|come))", "come", "(PP (IN by|obl|come))"),
+        "",
+    ),
+    "a person who receives": (
+        relative("gave", "(NP (NN hay|obj|gave))", word="").replace("van", "girl"),
+        "+iobj(gave,girl)",
+    ),
+    "a noun that has no place in its clause": (
+        relative("contained", "(NP (NN hay|obj|contained))", word="").replace("van", "fact"),
+        "+obl:unmarked(contained,fact)",
+    ),
+    "an object that two clauses share": (
+        """(S (S (NP (PRP I|nsubj|love)) (VP (VBP love))) (CC and|cc|hate)
+              (S (NP (PRP you|nsubj|hate)) (VP (VBP hate|conj|love) (NP (NN tea|obj|hate)))))""",
+        "+obj(love,tea)",
+    ),
+    "a verb with a particle shares none": (
+        """(VP (VP (VBD took) (PRT (RP over|compound:prt|took))) (CC and|cc|sold)
+               (VP (VBD sold|conj|took) (NP (NN tea|obj|sold))))""",
+        "",
+    ),
+    "nor is the subject of a complement shared": (
+        """(VP (VP (VB review)) (CC and|cc|let) (VP (VB let|conj|review)
+               (S (NP (PRP me|obj|let)) (VP (VB know|xcomp|let)))))""",
+        "+nsubj:xsubj(know,me)",
+    ),
+    "a preposition that has its wh-word shares none": (
+        """(VP (VP (VB know) (SBAR (WHNP (WP what|obl|stands)) (S (NP (PRP it|nsubj|stands))
+                   (VP (VBZ stands|ccomp|know) (PP (IN for|case|what))))))
+               (CC and|cc|get) (VP (VB get|conj|know) (NP (NN help|obj|get))))""",
+        "",
     ),
     "a gap in each conjunct": (
         """(NP (NN van) (SBAR (S (S (NP (PRP I|nsubj|made)) (VP (VBD made|acl:relcl|van)))
@@ -257,11 +304,6 @@ SHAPES = {
                (S (NP (PRP we|nsubj|met)) (VP (VBD met|advcl|build)))))""",
         "",
     ),
-    "a subject after its auxiliary": (
-        """(SBARQ (WHNP (WP who|nsubj|met)) (SQ (VBZ has|aux|met) (NP (NNP Bo|compound|met))
-                                                (VP (VBN met))))""",
-        "nsubj(met,Bo) obj(met,who)",
-    ),
     "a noun after verbs that take no object": (
         """(VP (VP (VBD came)) (CC and|cc|died) (VP (VBD died|conj|came)) (, ,|punct|hero)
                (NP (NN hero|parataxis|came)))""",
@@ -322,7 +364,6 @@ def test_each_rule(tree, expected):
         ("the same without brackets around that clause", "(VP (VBD won)"),
         ("an object that a preposition shares", "(CC and"),
         ("conjoined prepositional phrases", "(PP (IN via"),
-        ("a subject after its auxiliary", "(NP (NNP Bo"),
     ],
 )
 def test_a_stray_mark_changes_no_arc_of_a_word(name, before):

@@ -14,9 +14,19 @@ from ...trees.arrays import Ints, string_array
 from ...trees.bare import hidden_nodes
 from ...trees.binarization import expand_unary
 from ...trees.forest import Forest
-from ..editing import EditableArcs
+from ...trees.table_files import listed
+from ..editing import CUES, EditableArcs
 from ..gaps.filling import Gap, Role, arc_of, make_room
-from ..gaps.finder import MAY_HAVE_OBJECT, SURE_OF_OBJECT, Filler, gap_finder, open_end, wh_fillers
+from ..gaps.finder import (
+    LIKELY_OBJECT,
+    MAY_HAVE_OBJECT,
+    SURE_OF_OBJECT,
+    Filler,
+    gap_finder,
+    gap_of_adverb,
+    open_end,
+    wh_phrases,
+)
 from ..gaps.traces import CONTROLLED, MOVED, SHARED, Trace, filler_of, gap_of, read_traces
 from .basic_arcs import BasicArcs
 from .markers import as_marker
@@ -60,9 +70,8 @@ def far_arcs(
     gaps = [(filler_of(arcs, x), gap_of(arcs, x)) for x in traces if x.kind != CONTROLLED]
     stated = {word for word, _ in gaps}
     gaps += _gaps_of_nouns(basic, arcs, relatives[1], stated)
-    for filler in wh_fillers(arcs):
-        word = filler.word
-        if word not in stated and arcs.role(word) in ("obj", "obl") and not filler.is_adverbial:
+    for word, _ in wh_phrases(arcs)[0]:
+        if word not in stated and arcs.role(word) in ("obj", "obl"):
             gaps += _gaps_of_conjuncts(arcs, word, arcs.above(word))
     for conjunct in np.flatnonzero(basic.is_a("conj") & (basic.has("cc") | basic.is_verb)).tolist():
         gaps += [x for x in _shared_object(arcs, conjunct) if x[0] not in stated]
@@ -105,6 +114,7 @@ def _gaps_of_nouns(
     is_open = basic.is_a("acl:relcl") | (basic.is_a("advcl:relcl") & is_free)
     # The converter takes some relative clauses for the kind in "the claim that we won".
     is_doubtful = basic.is_a("acl -acl:relcl") & basic.has("nsubj")
+    is_doubtful &= ~basic.is_among(listed(CUES, "statement"))[basic.above]
     is_open[closed] = False
     for clause in np.flatnonzero((is_open | is_doubtful) & (basic.above < basic.tokens)).tolist():
         noun, first = arcs.above(clause), min([clause, *arcs.dependents(clause)])
@@ -114,7 +124,8 @@ def _gaps_of_nouns(
             continue
         if not (arcs.is_verb(clause) or arcs.is_finite(clause)):
             continue  # The tags are not those of English.
-        gap = gap_finder().best_gap(arcs, Filler(noun, clause, arcs.tag[noun] == "WRB"))
+        find_gap = gap_of_adverb if arcs.tag[noun] == "WRB" else gap_finder().best_gap
+        gap = find_gap(arcs, Filler(noun, clause))
         if is_doubtful[clause]:
             markers = set(map(arcs.word, arcs.dependents(clause, "mark")))
             is_plain = gap == open_end(arcs, gap.host, SURE_OF_OBJECT) or gap.role is Role.SUBJECT
@@ -146,8 +157,14 @@ def _shared_object(arcs: EditableArcs, conjunct: int) -> Iterator[tuple[int, Gap
     last = arcs.word_before(joints[0]) if joints else ROOT
     if last < first or not arcs.is_below(last, first):
         return
-    gap = open_end(arcs, last, SURE_OF_OBJECT)
-    if gap is None or _has_far_word(arcs, gap.host):
+    # Alternatives, as in "has sold or is selling it", are a sign of a shared object.
+    gap = open_end(
+        arcs, last, LIKELY_OBJECT if arcs.is_a(joints[0], "alternative") else SURE_OF_OBJECT
+    )
+    if gap is None or has_far_word(arcs, gap.host):
+        return
+    # A verb's counts say nothing of "takes over".
+    if gap.role is Role.NOUN_PHRASE and gap.host != last:
         return
     # In "we let it dry and she took the rest", the two verbs do not stand side by side.
     if gap.role is Role.NOUN_PHRASE and gap.host != first and arcs.dependents(conjunct, "nsubj"):
@@ -156,17 +173,20 @@ def _shared_object(arcs: EditableArcs, conjunct: int) -> Iterator[tuple[int, Gap
     while below := [x for x in arcs.dependents(host, "obj", "obl", "nmod", "xcomp") if x > host]:
         host = below[0]
         if arcs.role(host) != "xcomp":
-            if not (arcs.relation[host].endswith("unmarked") or arcs.is_a(host, "preposition")):
+            # In "review and let me know", the noun is the subject of what follows.
+            is_subject = any(map(arcs.is_verb, below[1:2])) and arcs.role(below[1]) == "xcomp"
+            is_odd = arcs.relation[host].endswith("unmarked") or arcs.is_a(host, "preposition")
+            if not (is_subject or is_odd):
                 yield host, gap
             return
         if arcs.is_a(host, "nominal"):
             return
 
 
-def _has_far_word(arcs: EditableArcs, word: int) -> bool:
+def has_far_word(arcs: EditableArcs, word: int) -> bool:
     """Whether a word to the left may be what is missing, as in "easy to use and has a lid"."""
     while arcs.role(word) in ("xcomp", "ccomp", "obl", "conj", "advcl", "case"):
         is_infinitive, word = arcs.role(word) in ("xcomp", "advcl"), arcs.above(word)
-        if is_infinitive and arcs.is_listed(word, "no-control"):
+        if arcs.is_a(word, "wh-word") or (is_infinitive and arcs.is_listed(word, "no-control")):
             return True
-    return arcs.role(word) == "acl" or arcs.is_a(word, "wh-word")
+    return arcs.role(word) == "acl"

@@ -81,11 +81,6 @@ def fill(arcs: EditableArcs, filler: int, gap: Gap) -> None:
     # The converter tells these kinds of modifier apart, and a gap does not.
     if gap.role is Role.MODIFIER and arcs.role(filler) in _MODIFIERS and relation[:4] != "nmod":
         relation = arcs.relation[filler]
-    if gap.role is Role.NOUN_PHRASE and (arcs.above(filler), arcs.role(filler)) == (
-        governor,
-        "xcomp",
-    ):
-        return
     make_room(arcs, filler, governor, relation)
     arcs.move(filler, governor, relation)
     if gap.role is Role.PREPOSITION:
@@ -115,14 +110,15 @@ def _fill_predicate(arcs: EditableArcs, filler: int, preposition: int) -> bool:
 def _relation_to_verb(arcs: EditableArcs, filler: int, verb: int) -> str:
     frame = frame_of(arcs, verb, filler)
     others = [x for x in arcs.dependents(verb, "obj") if x != filler]
-    is_person = arcs.word(filler) in ("who", "whom")
     if frame.complement == "none" and english_verbs().takes_predicate(
         arcs.word(verb), frame.objects
     ):
         # The filler is the predicate in "what we call it", and the object in "what we call luck".
         is_question = arcs.bare.node_labels[_phrase_around(arcs, filler)] == "SBARQ"
         return "xcomp" if not others or is_question or arcs.tag[others[0]] == "PRP" else "obj"
-    return "iobj" if others and is_person else "obj"
+    # The person receives in "the girl he gave the ring", but not in "the girl he showed us".
+    is_person = arcs.word(filler) in ("who", "whom") or arcs.is_a(filler, "person")
+    return "iobj" if others and is_person and arcs.tag[others[0]] != "PRP" else "obj"
 
 
 def _above_preposition(arcs: EditableArcs, preposition: int) -> int:
@@ -132,9 +128,6 @@ def _above_preposition(arcs: EditableArcs, preposition: int) -> int:
         return preposition
     if arcs.role(preposition) not in ("case", "mark"):
         return above
-    if above > preposition and arcs.above(above) != ROOT:
-        # The converter gave it the next noun, as in "the house we looked at today".
-        return arcs.above(above)
     return arcs.host_of(_phrase_around(arcs, preposition))
 
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...trees.arcs import ROOT
-from ...trees.arrays import sums_before
+from ...trees.arrays import Bools, sums_before
 from ..editing import EditableArcs
 from .filling import Gap, Role
 from .verbs import Verbs, english_verbs, frame_of, read_table
@@ -22,15 +22,15 @@ _Path = tuple[int, ...]
 
 ODDS = "noun-phrase/odds"
 """The feature for how much more often a verb has one more noun phrase than it has here."""
-SURE_OF_OBJECT, MAY_HAVE_OBJECT = 1.5, -1.0
-"""The log odds that `open_end` asks of a verb, without and with another sign of a gap."""
+SURE_OF_OBJECT, LIKELY_OBJECT, MAY_HAVE_OBJECT = 1.5, 0.5, -1.0
+"""The log odds that `open_end` asks of a verb, as the other signs of a gap grow stronger."""
 
 _MOST_STEPS = 20
 """How many predicates down a gap is looked for."""
 _REACH = 50
 """How many words after the last of them a stranded preposition is looked for."""
 _LEAST_ODDS = -3.0
-"""A verb that has an object is offered another only from these log odds on."""
+"""The log odds from which `_has_room` lets a verb take a second object."""
 _MOST_ODDS = 3.0
 """Higher odds come from a set phrase of the treebanks, such as "play a role"."""
 _ADVERBIAL_PHRASES = ("WHADVP", "WHPP", "WHADJP", "WRB")
@@ -41,7 +41,6 @@ class Filler(NamedTuple):
     """The head of a wh-phrase, or the noun of a relative clause that has no relative word."""
     clause: int
     """The head of the clause that holds the gap."""
-    is_adverbial: bool = False
 
 
 class GapFinder(NamedTuple):
@@ -49,7 +48,7 @@ class GapFinder(NamedTuple):
     weights: Mapping[str, float]
 
     def best_gap(self, arcs: EditableArcs, filler: Filler) -> Gap:
-        places = self._places(arcs, filler)
+        places = _places(arcs, filler)
         if len(places) == 1:
             return next(iter(places))
 
@@ -61,56 +60,15 @@ class GapFinder(NamedTuple):
 
     def candidates(self, arcs: EditableArcs, filler: Filler) -> dict[Gap, Features]:
         """The gaps that `best_gap` chooses from, each with what the model knows of it."""
-        places = self._places(arcs, filler)
+        places = _places(arcs, filler)
         return {gap: self._features(arcs, filler, gap, path) for gap, path in places.items()}
 
-    def odds_of_more(self, arcs: EditableArcs, verb: int, filler: int = ROOT) -> float:
-        """The log odds that a verb lacks a noun phrase, if the filler is not counted."""
-        return self.verbs.odds_of_more(arcs.word(verb), frame_of(arcs, verb, filler))
-
-    def _places(self, arcs: EditableArcs, filler: Filler) -> dict[Gap, _Path]:
-        """Each gap that the filler may have, with the path to it."""
-        paths, places = _paths(arcs, filler), dict[Gap, _Path]()
-        for host, path in paths.items():
-            places |= {Gap(role, host): path for role in self._open_roles(arcs, filler, host)}
-            if (len(path) == 1 or arcs.is_verb(host)) and not _passes_on(arcs, filler, host, paths):
-                places[Gap(Role.MODIFIER, host)] = path
-        for preposition, host in _stranded_prepositions(arcs, filler, paths):
-            is_phrase = arcs.label_of(preposition) == "PP"
-            if is_phrase and not (arcs.is_a(preposition, "particle") or filler.is_adverbial):
-                # This preposition needs a noun, however much a verb may want one.
-                places = {gap: x for gap, x in places.items() if gap.role is Role.PREPOSITION}
-            elif is_phrase and arcs.dependents(host, "cop"):
-                # In "what is it about", the converter may have taken *it* for the predicate.
-                places.pop(Gap(Role.SUBJECT, host), None)
-            places[Gap(Role.PREPOSITION, preposition)] = paths[host]
-        return places
-
-    def _open_roles(self, arcs: EditableArcs, filler: Filler, host: int) -> Iterator[Role]:
-        """Which of its subject and objects a predicate may lack."""
-        if filler.is_adverbial:
-            return
-        others = arcs.dependents(host, "nsubj", "csubj", "expl", "obj")
-        roles = {arcs.role(x) for x in others if x != filler.word and not arcs.is_a(x, "date")}
-        if roles <= {"obj"} and arcs.is_finite(host):
-            yield Role.SUBJECT
-        if arcs.is_verb(host) and (
-            "obj" not in roles or self.odds_of_more(arcs, host, filler.word) > _LEAST_ODDS
-        ):
-            yield Role.NOUN_PHRASE
-
     def _features(self, arcs: EditableArcs, filler: Filler, gap: Gap, path: _Path) -> Features:
-        role, host, kind = gap.role.value, gap.host, _kind_of(arcs, filler)
-        step = "top" if len(path) == 1 else arcs.role(path[-1])
-        names = [f"{role}/{kind}", f"{kind}/{step}" if filler.is_adverbial else f"phrase/{step}"]
+        role, host = gap.role.value, gap.host
+        names = [f"{role}/{'circumstance' if is_circumstance(arcs, filler) else 'noun'}"]
         names += [f"step={arcs.role(x)}/{_opening_of(arcs, x)}" for x in path[1:]]
         if gap.role is Role.PREPOSITION:
-            is_particle, is_phrase = arcs.is_a(host, "particle"), arcs.label_of(host) == "PP"
-            names += [role, f"{role}/particle={is_particle}", f"{role}/phrase={is_phrase}"]
-        elif gap.role is Role.SUBJECT:
-            names.append(role)
-        elif gap.role is Role.MODIFIER and arcs.is_a(filler.word, "wh-word"):
-            names.append(f"{role}/word={arcs.word(filler.word)}/{step}")
+            names.append(f"{role}/phrase={arcs.label_of(host) == 'PP'}")
         features = dict.fromkeys(names, 1.0)
         if gap.role is Role.NOUN_PHRASE:
             frame = frame_of(arcs, host, filler.word)
@@ -124,9 +82,12 @@ def gap_finder() -> GapFinder:
     return GapFinder(english_verbs(), {name: float(x) for name, x in read_table("weights.txt")})
 
 
-def wh_fillers(arcs: EditableArcs) -> Iterator[Filler]:
-    """The wh-phrases that open a clause, except for those that can only belong to its verb."""
-    shape, labels = arcs.bare.shape, arcs.bare.node_labels
+def wh_phrases(arcs: EditableArcs) -> tuple[list[Filler], list[Filler]]:
+    """The noun phrases and the adverbial ones that open a clause with a wh-word.
+
+    Those are left out that can only belong to the clause's own verb.
+    """
+    shape = arcs.bare.shape
     phrases = np.flatnonzero(arcs.bare.where_label(lambda label: label.startswith("W")))
     # GUM labels a wh-phrase that is a subject as a plain noun phrase.
     phrases = np.where(arcs.has_label("NP")[shape.parent[phrases]], shape.parent[phrases], phrases)
@@ -139,19 +100,44 @@ def wh_fillers(arcs: EditableArcs) -> Iterator[Filler]:
         clauses[goes_on] = shape.end[clauses[goes_on]]
     phrases, clauses = phrases[clauses < ends], clauses[clauses < ends]
 
-    is_adverbial = np.isin(labels[phrases], _ADVERBIAL_PHRASES)
+    is_adverbial = arcs.has_label(*_ADVERBIAL_PHRASES)[phrases]
     relations = arcs.relation[arcs.bare.head_token[phrases]]
-    is_subject = np.isin(relations, ["nsubj", "nsubj:pass"]) & (labels[clauses + 1] == "VP")
+    is_subject = np.isin(relations, ["nsubj", "nsubj:pass"]) & arcs.has_label("VP")[clauses + 1]
     # An adverb has a choice only beside a further clause or a preposition without its noun.
     is_lone = arcs.has_label("PP") & (shape.end == np.arange(len(shape)) + 2)
     count = sums_before(is_clause | is_lone)
-    has_choice = np.where(is_adverbial, count[shape.end[clauses]] > count[clauses + 1], ~is_subject)
-    for phrase, clause in zip(
-        phrases[has_choice].tolist(), clauses[has_choice].tolist(), strict=True
-    ):
-        yield Filler(
-            arcs.head_of(phrase), arcs.host_of(clause), labels[phrase] in _ADVERBIAL_PHRASES
-        )
+    has_choice = count[shape.end[clauses]] > count[clauses + 1]
+
+    def fillers(is_chosen: Bools) -> list[Filler]:
+        pairs = zip(phrases[is_chosen].tolist(), clauses[is_chosen].tolist(), strict=True)
+        return [Filler(arcs.head_of(phrase), arcs.host_of(clause)) for phrase, clause in pairs]
+
+    return fillers(~is_adverbial & ~is_subject), fillers(is_adverbial & has_choice)
+
+
+def gap_of_adverb(arcs: EditableArcs, filler: Filler) -> Gap:
+    """An adverbial phrase leaves no hole that a model could find, so two rules place it."""
+    word, host = filler
+    if arcs.is_a(word, "place"):  # As in "where does it come from".
+        for preposition, _ in _stranded_prepositions(arcs, filler, _paths(arcs, filler)):
+            if arcs.label_of(preposition) == "PP":
+                return Gap(Role.PREPOSITION, preposition)
+    if prepositions := [x for x in arcs.dependents(word, "case") if x < word]:
+        may_pass = arcs.is_a(prepositions[0], "selected")
+    else:
+        may_pass = arcs.role(host) not in ("acl", "advcl") and not arcs.is_a(word, "reason")
+    while may_pass and arcs.is_a(host, "light"):  # As in "where do you want to go".
+        below = [x for x in arcs.dependents(host, "xcomp", "ccomp") if x > host and arcs.is_verb(x)]
+        if not below:
+            break
+        host = below[0]
+    return Gap(Role.MODIFIER, host)
+
+
+def is_circumstance(arcs: EditableArcs, filler: Filler) -> bool:
+    """Whether a noun phrase may be a modifier, as in "the day that we left"."""
+    noun = arcs.above(filler.clause) if arcs.role(filler.clause) == "acl" else filler.word
+    return arcs.is_listed(noun, "circumstance")
 
 
 def is_stranded(arcs: EditableArcs, token: int) -> bool:
@@ -159,18 +145,12 @@ def is_stranded(arcs: EditableArcs, token: int) -> bool:
     if not arcs.is_a(token, "preposition") or arcs.role(token) in ("fixed", "cc", "reparandum"):
         return False
     shape, leaf = arcs.bare.shape, arcs.bare.shape.leaves[token]
-    is_in_phrase = arcs.bare.node_labels[shape.parent[leaf]] == "PP"
     is_last = shape.token_end[shape.parent[leaf]] == token + 1
-    if arcs.role(token) not in ("case", "mark"):
-        has_noun = any(x > token for x in arcs.dependents(token, "obl", "nmod", "obj"))
-        return bool(is_in_phrase and is_last) or (arcs.tag[token] != "TO" and not has_noun)
-    if is_in_phrase and is_last:
-        return not arcs.dependents(token, "conj")
-    # Parsers put "at for" in "the post I applied at for a year" into one phrase.
-    following = token + 1
-    is_doubled = arcs.above(token) > following and arcs.above(following) == arcs.above(token)
-    is_doubled = is_doubled and arcs.role(following) == "case"
-    return is_doubled and not arcs.is_a(token, "particle") and not arcs.is_a(token, "double")
+    if is_last and arcs.bare.node_labels[shape.parent[leaf]] == "PP":
+        return arcs.role(token) not in ("case", "mark") or not arcs.dependents(token, "conj")
+    # The parser has taken it for a particle or an adverb.
+    has_noun = any(x > token for x in arcs.dependents(token, "obl", "nmod", "obj"))
+    return arcs.role(token) not in ("case", "mark") and arcs.tag[token] != "TO" and not has_noun
 
 
 def open_end(arcs: EditableArcs, word: int, least_odds: float) -> Gap | None:
@@ -187,12 +167,42 @@ def open_end(arcs: EditableArcs, word: int, least_odds: float) -> Gap | None:
     return Gap(Role.NOUN_PHRASE, word) if is_open else None
 
 
+def _places(arcs: EditableArcs, filler: Filler) -> dict[Gap, _Path]:
+    """Each gap that the filler may have, with the path to it."""
+    paths = _paths(arcs, filler)
+    places = {Gap(Role.MODIFIER, filler.clause): paths[filler.clause]}
+    for host, path in paths.items():
+        subjects = set(arcs.dependents(host, "nsubj", "csubj", "expl")) - {filler.word}
+        if all(arcs.is_a(x, "date") for x in subjects) and arcs.is_finite(host):
+            places[Gap(Role.SUBJECT, host)] = path
+        if arcs.is_verb(host) and _has_room(arcs, filler, host):
+            places[Gap(Role.NOUN_PHRASE, host)] = path
+    for preposition, host in _stranded_prepositions(arcs, filler, paths):
+        is_phrase = arcs.label_of(preposition) == "PP"
+        if is_phrase and not arcs.is_a(preposition, "particle"):
+            # This preposition needs a noun, however much a verb may want one.
+            places = {gap: x for gap, x in places.items() if gap.role is Role.PREPOSITION}
+        elif is_phrase and arcs.dependents(host, "cop"):
+            # In "what is it about", the converter may have taken *it* for the predicate.
+            places.pop(Gap(Role.SUBJECT, host), None)
+        places[Gap(Role.PREPOSITION, preposition)] = paths[host]
+    return places
+
+
+def _has_room(arcs: EditableArcs, filler: Filler, verb: int) -> bool:
+    """A wh-word must go somewhere. But "the fact they pollute the air" lacks no object."""
+    if arcs.is_a(filler.word, "wh-word") or not set(arcs.dependents(verb, "obj")) - {filler.word}:
+        return True
+    frame = frame_of(arcs, verb, filler.word)
+    return english_verbs().odds_of_more(arcs.word(verb), frame) > _LEAST_ODDS
+
+
 def _paths(arcs: EditableArcs, filler: Filler) -> dict[int, _Path]:
     """Each predicate that may hold the gap, with the path to it."""
     paths: list[_Path] = [(filler.clause,)]
     for path in paths:
         host = path[-1]
-        below = arcs.dependents(host, "xcomp", "ccomp", "advcl", "acl")
+        below = arcs.dependents(host, "xcomp", "ccomp", "advcl")
         objects = [x for x in arcs.dependents(host, "obj", "iobj", "xcomp") if x > host]
         objects = [
             x
@@ -204,7 +214,7 @@ def _paths(arcs: EditableArcs, filler: Filler) -> dict[int, _Path]:
             x for y in objects for x in arcs.dependents(y, "acl") if arcs.dependents(x, "mark")
         ]
         below = [x for x in below if x > host and not arcs.relation[x].endswith("relcl")]
-        if below and not (objects or filler.is_adverbial) and _needs_controller(arcs, host):
+        if below and not objects and _needs_controller(arcs, host):
             below = [x for x in below if arcs.role(x) != "xcomp"]
         paths += [(*path, x) for x in below if len(path) < _MOST_STEPS]
     return {path[-1]: path for path in paths}
@@ -213,16 +223,6 @@ def _paths(arcs: EditableArcs, filler: Filler) -> dict[int, _Path]:
 def _needs_controller(arcs: EditableArcs, verb: int) -> bool:
     """In "the man I asked to leave", the gap is the object of *asked*, and not that of *leave*."""
     return arcs.is_listed(verb, "object-control") and not arcs.is_passive(verb)
-
-
-def _passes_on(arcs: EditableArcs, filler: Filler, verb: int, paths: Mapping[int, _Path]) -> bool:
-    """Whether a modifier belongs below this verb, as in "where do you want to go"."""
-    below = [x for x in arcs.dependents(verb, "xcomp", "ccomp") if x in paths and arcs.is_verb(x)]
-    if not below or not arcs.is_a(verb, "light") or arcs.is_a(filler.word, "reason"):
-        return False
-    if prepositions := [x for x in arcs.dependents(filler.word, "case") if x < filler.word]:
-        return arcs.is_a(prepositions[0], "selected")
-    return arcs.role(filler.clause) not in ("acl", "advcl")
 
 
 def _stranded_prepositions(
@@ -247,14 +247,6 @@ def _stranded_prepositions(
 def _is_island(arcs: EditableArcs, word: int) -> bool:
     """Whether a word heads a phrase that keeps its gaps to itself."""
     return arcs.role(word) in ("acl", "advcl", "conj", "parataxis", "appos", "csubj")
-
-
-def _kind_of(arcs: EditableArcs, filler: Filler) -> str:
-    is_relative = arcs.relation[filler.clause] == "acl:relcl"
-    if filler.is_adverbial:
-        return "relative-adverb" if is_relative else "adverb"
-    noun = arcs.above(filler.clause) if is_relative else filler.word
-    return "circumstance" if arcs.is_listed(noun, "circumstance") else "noun"
 
 
 def _opening_of(arcs: EditableArcs, clause: int) -> str:
