@@ -92,7 +92,7 @@ def _scales_from(sample: Sentences, graph: Any, files: dict[str, bytes]) -> dict
     batches = [watched.subwords.pad([sentence]) for sentence in encoded if sentence]
     if len(batches) < _LEAST_SAMPLED:
         raise HeadednessError(f"The sample is too small. Give {_LEAST_SAMPLED} sentences or more.")
-    return fix_scales(names, (watched.session.run(names, x._asdict()) for x in batches))
+    return fix_scales(names, lambda: (watched.session.run(names, x._asdict()) for x in batches))
 
 
 def _sample(parser: Parser, texts: list[str]) -> EncodedBatch:

@@ -7,7 +7,7 @@ the fastest way, or else each subword's vector has a scale of its own.
 """
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -27,11 +27,15 @@ _MOST_WEIGHT = 63
 _CLIPPED_SHARE = 0.01
 # A fixed scale must have this many steps to the size of a typical value. Outliers leave fewer.
 _LEAST_STEPS = 1.5
+# Damping costs a multiplication, so it waits until a column's peak is this many times the usual.
+_LEAST_DAMPED_EXCESS = 4
 
 
 class FixedScale(NamedTuple):
     step: float
     zero: int
+    damping: Floats | None
+    """A factor for each column of the input. The weights are divided by it."""
 
 
 def inputs_of_products(graph: Any) -> list[str]:
@@ -42,19 +46,35 @@ def inputs_of_products(graph: Any) -> list[str]:
     )
 
 
-def fix_scales(names: Sequence[str], runs: Iterable[Sequence[Floats]]) -> dict[str, FixedScale]:
-    """Find one scale for each of these inputs that it suits, from its values in some runs."""
-    summaries = (
-        [np.stack([x.min(-1), x.max(-1), x.std(-1)]).reshape(3, -1) for x in run] for run in runs
-    )
+def fix_scales(
+    names: Sequence[str], run_sample: Callable[[], Iterable[Sequence[Floats]]]
+) -> dict[str, FixedScale]:
+    """Find one scale for each of these inputs that it suits.
+
+    run_sample: Gives the values of the inputs, for one sentence after another.
+    """
+    peaks = ([np.abs(x).reshape(-1, x.shape[-1]).max(0) for x in run] for run in run_sample())
+    damping = [_damping(np.max(x, 0)) for x in zip(*peaks, strict=True)]
+    summaries = (list(map(_summarize_rows, run, damping)) for run in run_sample())
     scales = {}
-    for name, parts in zip(names, zip(*summaries, strict=True), strict=True):
+    for name, factors, parts in zip(names, damping, zip(*summaries, strict=True), strict=True):
         lows, highs, sizes = np.concatenate(parts, axis=1)
         low = min(np.quantile(lows, _CLIPPED_SHARE), 0)
         step = (max(np.quantile(highs, 1 - _CLIPPED_SHARE), 0) - low) / 255
         if 0 < step * _LEAST_STEPS <= np.median(sizes):
-            scales[name] = FixedScale(float(step), round(-low / step))
+            scales[name] = FixedScale(float(step), round(-low / step), factors)
     return scales
+
+
+def _damping(peaks: Floats) -> Floats | None:
+    """Share the excess of a column with large values evenly between it and its weights."""
+    excess = np.maximum(peaks / max(np.median(peaks), 1e-12), 1)
+    return excess**-0.5 if excess.max() >= _LEAST_DAMPED_EXCESS else None
+
+
+def _summarize_rows(values: Floats, damping: Floats | None) -> Floats:
+    rows = values if damping is None else values * damping
+    return np.stack([rows.min(-1), rows.max(-1), rows.std(-1)]).reshape(3, -1)
 
 
 def quantize(model: Any, scales: Mapping[str, FixedScale] | None = None) -> Any:
@@ -121,11 +141,17 @@ class _Rewriter:
     def multiply_at(self, scale: FixedScale, node: Any, matrix: Any, addition: Any) -> None:
         """The product also does the work of the node that adds its bias, if there is one."""
         name = node.input[0]
+        if scale.damping is not None:
+            stronger = numpy_helper.to_array(matrix) / scale.damping[:, None]
+            matrix = numpy_helper.from_array(stronger, f"{matrix.name}.for.{name}")
         weights, weight_scales = self._store(matrix, axis=0, most=_MOST_WEIGHT)
         step = self._constant(f"{name}.step", np.float32(scale.step))
         zero = self._constant(f"{name}.zero", np.uint8(scale.zero))
         if name not in self._rounded:
-            self._rounded[name] = self._add("QuantizeLinear", name, step, zero), step
+            damped = name
+            if scale.damping is not None:
+                damped = self._add("Mul", name, self._constant(f"{name}.damping", scale.damping))
+            self._rounded[name] = self._add("QuantizeLinear", damped, step, zero), step
         operands = [self._rounded[name][0], weights, step, weight_scales, zero]
         operands += ["", addition.input[0]] if addition else []
         output = (addition or node).output

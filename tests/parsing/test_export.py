@@ -79,7 +79,14 @@ def test_int8_is_close_and_does_not_depend_on_the_batch(model, sample):
 def test_an_input_with_outliers_keeps_a_scale_for_each_row():
     plain = np.random.default_rng(0).normal(size=(200, 64))
     spiked = plain * np.where(np.arange(200) % 10, 1, 1000)[:, None]
-    assert list(fix_scales(["plain", "spiked"], [[plain, spiked]])) == ["plain"]
+    assert list(fix_scales(["plain", "spiked"], lambda: [[plain, spiked]])) == ["plain"]
+
+
+def test_only_a_column_with_large_values_is_damped():
+    plain = np.random.default_rng(0).choice([-1.0, 1.0], size=(200, 4))
+    scales = fix_scales(["plain", "loud"], lambda: [[plain, plain * [1, 1, 1, 100]]])
+    assert scales["plain"].damping is None
+    assert scales["loud"].damping == pytest.approx([1, 1, 1, 0.1])
 
 
 def test_a_sample_must_be_large_and_go_with_int8(parser_model, cli, save, tmp_path):
