@@ -49,8 +49,10 @@ def _farthest_neighbours(governor: Ints, counts: Bools) -> tuple[Ints, Ints]:
 def _move_marks(governor: Ints, is_mark: Bools) -> None:
     """Mend one sentence in place."""
     marks, words = np.flatnonzero(is_mark).tolist(), np.flatnonzero(~is_mark).tolist()
+    if not (misplaced := _Reach(governor).misplaced(marks)):
+        return
     among_words = _Reach(governor, ignored=is_mark)
-    for mark in _Reach(governor).misplaced(marks):
+    for mark in misplaced:
         neighbour = words[bisect(words, mark) - int(governor[mark] < mark)]
         governor[mark] = among_words.highest_host(mark, neighbour)
     # Marks may still cross each other. A run of marks on one adjacent word crosses nothing.

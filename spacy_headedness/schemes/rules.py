@@ -68,8 +68,9 @@ class Relations:
     patterns: tuple[str, ...] = ()
 
     def __contains__(self, relation: str) -> bool:
+        fitting = ("*", relation, relation.partition(":")[0])
         for pattern in reversed(self.patterns):
-            if pattern.removeprefix("-") in ("*", relation, relation.partition(":")[0]):
+            if pattern.removeprefix("-") in fitting:
                 return not pattern.startswith("-")
         return False
 
