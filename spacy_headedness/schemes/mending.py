@@ -38,6 +38,7 @@ def mend_shapes(arcs: EditableArcs) -> None:
     _join_conjuncts(arcs)
     attach_relative_clauses(arcs)
     _raise_there(arcs)
+    _attach_inverted_subjects(arcs)
     _attach_late_objects(arcs)
 
 
@@ -198,6 +199,24 @@ def _join_conjuncts(arcs: EditableArcs) -> None:
         for word in others:
             if arcs.above(word) not in words and arcs.role(first) not in ("case", "mark"):
                 arcs.move(word, first, "conj")
+
+
+def _attach_inverted_subjects(arcs: EditableArcs) -> None:
+    """In "who was Ann married to", the subject is the noun phrase after the auxiliary."""
+    shape = arcs.bare.shape
+    clauses = np.flatnonzero(arcs.has_label("SQ")[:-1] & shape.is_leaf[1:])
+    nouns = arcs.past_marks(clauses + 2)
+    is_inverted = arcs.has_label("NP")[nouns] & (shape.parent[nouns] == clauses)
+    for clause, noun in zip(
+        clauses[is_inverted].tolist(), nouns[is_inverted].tolist(), strict=True
+    ):
+        helper, subject = int(shape.token_start[clause]), arcs.head_of(noun)
+        verb = arcs.above(helper)
+        if arcs.role(helper) == "aux" and verb > subject and arcs.role(subject) != "nsubj":
+            for word in arcs.dependents(verb, "nsubj"):
+                if word < helper:
+                    arcs.move(subject, verb, arcs.relation[word])
+                    arcs.move(word, verb, "obj")
 
 
 def _attach_late_objects(arcs: EditableArcs) -> None:

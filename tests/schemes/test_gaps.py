@@ -304,6 +304,11 @@ SHAPES = {
                (S (NP (PRP we|nsubj|met)) (VP (VBD met|advcl|build)))))""",
         "",
     ),
+    "a subject after its auxiliary": (
+        """(SBARQ (WHNP (WP who|nsubj|met)) (SQ (VBZ has|aux|met) (NP (NNP Bo|compound|met))
+                                                (VP (VBN met))))""",
+        "nsubj(met,Bo) obj(met,who)",
+    ),
     "a noun after verbs that take no object": (
         """(VP (VP (VBD came)) (CC and|cc|died) (VP (VBD died|conj|came)) (, ,|punct|hero)
                (NP (NN hero|parataxis|came)))""",
@@ -364,6 +369,7 @@ def test_each_rule(tree, expected):
         ("the same without brackets around that clause", "(VP (VBD won)"),
         ("an object that a preposition shares", "(CC and"),
         ("conjoined prepositional phrases", "(PP (IN via"),
+        ("a subject after its auxiliary", "(NP (NNP Bo"),
     ],
 )
 def test_a_stray_mark_changes_no_arc_of_a_word(name, before):
