@@ -68,7 +68,7 @@ def fix_scales(
 
 def _damping(peaks: Floats) -> Floats | None:
     """Share the excess of a column with large values evenly between it and its weights."""
-    excess = np.maximum(peaks / max(np.median(peaks), 1e-12), 1)
+    excess = np.maximum(peaks / max(float(np.median(peaks)), 1e-12), 1)
     return excess**-0.5 if excess.max() >= _LEAST_DAMPED_EXCESS else None
 
 
