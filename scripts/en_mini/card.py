@@ -55,9 +55,11 @@ headlines, questions, fragments, fronted phrases without commas, and speech with
 ## Scores
 
 From the corpus's tokens and sentences, with the parser's own tags. F1 is EVALB's, which leaves
-out punctuation. The gold trees are mended in the same way, and lose `NML` and CRAFT's layout
-labels. The dependencies behind the parser are scored on [the card of `en_ud`](en_ud.md#scores).
-A citation such as `[3]` is a stray mark here, so the treebank's phrase for it counts as missed.
+out punctuation. The first column compares with the trees as published, so each `NML` counts as
+missed. For the other columns, the gold trees are mended like the training trees, and lose `NML`
+and CRAFT's layout labels. A citation such as `[3]` is a stray mark here, so the treebank's phrase
+for it counts as missed. The dependencies behind the parser are scored on
+[the card of `en_ud`](en_ud.md#scores).
 
 WSJ is files 160 to 199 of the Penn Treebank's sample. Nothing was trained or chosen on them, but
 the teacher's encoder has seen that newspaper in OntoNotes.
@@ -82,6 +84,7 @@ def _scores(nlp: Language, title: str, gold: Gold) -> Row:
     trees = in_our_labels(gold.bare)
     return {
         "data": title,
+        "F1 as published": count_brackets(gold.bare, found.trees, keep_punctuation=False).f1,
         "F1": count_brackets(trees, found.trees, keep_punctuation=False).f1,
         "F1 with punctuation": count_brackets(trees, found.trees).f1,
         "tags": tag_accuracy(Gold(trees), found),
