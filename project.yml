@@ -14,7 +14,7 @@ vars:
   verify: 1
   # A folder with CoreNLP's dependencies for MCTB's trees. Without one, zh_sd makes them.
   mctb_deps: ""
-  # Licensed treebanks as they came, and the dependencies made for them (docs/paper.md).
+  # Licensed treebanks as they came, and the dependencies made for them (docs/guide/paper.md).
   ptb: "assets/licensed/ptb"
   ptb_deps: "assets/licensed/ptb-deps"
   ptb_split: "ptb"

@@ -35,7 +35,7 @@ def report_validity(parsed: Path, level: int) -> None:
     print(f"Level {level}: {errors.total()} errors", dict(errors.most_common()))
 
 
-if __name__ == "__main__":
+def main() -> None:
     gold = Path(sys.argv[1])
     docs = spacy.load("spacy_headedness").pipe(paragraphs_of(gold))
     with TemporaryDirectory() as folder:
@@ -43,3 +43,7 @@ if __name__ == "__main__":
         parsed.write_text("".join(doc._.conllu for doc in docs), "utf-8")
         subprocess.run(["udeval", "--verbose", str(gold), str(parsed)], check=True)
         report_validity(parsed, 5)
+
+
+if __name__ == "__main__":
+    main()

@@ -45,7 +45,7 @@ from .corpora import OpenCorpora, good_sentences
 from .experiments.mentions import mention_words
 from .workspace import Workspace
 
-_PAGE = Path(__file__).parent.parent / "docs" / "confidence.md"
+_PAGE = Path(__file__).parent.parent / "docs" / "results" / "accuracy.md"
 _THRESHOLDS = (0, 0.5, 0.8, 0.9, 0.95, 0.99)
 _BINS = 10
 _RIDGE = 0.3

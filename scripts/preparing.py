@@ -36,7 +36,7 @@ class Sources:
             raise HeadednessError(
                 f"is missing. Put the {what} of your {TREEBANKS[variable[:3]].title} copy there, "
                 f"or name their folder: spacy project run WORKFLOW . --vars.{variable} FOLDER. "
-                "docs/paper.md gives the layouts, and the command for the dependencies.",
+                "docs/guide/paper.md gives the layouts, and the command for the dependencies.",
                 str(path),
             )
         return path

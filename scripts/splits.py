@@ -75,7 +75,7 @@ def mctb_part(corpora: OpenCorpora, dependencies: Path | None, domain: str, part
         return Part(trees, _sentences(sentences))
     found = sorted(dependencies.glob(f"{source.stem}.*"))
     remedy = (
-        "Convert MCTB's trees with the CoreNLP command in docs/paper.md, and name the folder: "
+        "Convert MCTB's trees with CoreNLP as in docs/guide/paper.md, and name the folder: "
         "spacy project run WORKFLOW . --vars.mctb_deps FOLDER. Without it, zh_sd stands in."
     )
     if not found:

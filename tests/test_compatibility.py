@@ -49,7 +49,7 @@ STYLE = "no-marks bare"
 VERBS = {
     "parse": "model to tokenized by-line lang finder label-map no-marks bare output encoding "
     "skip-bad n-process",
-    "anchor": "model to lang finder label-map output encoding skip-bad n-process",
+    "anchor": "model to offsets lang finder label-map output encoding skip-bad n-process",
     "heads": f"{FINDING} n-process lexicalized {STYLE}",
     "binarize": f"{FINDING} n-process order punctuation delimiters collapse-unary "
     f"lexicalized {STYLE}",
@@ -96,8 +96,8 @@ def test_only_whole_names_in_code_count_as_documented():
     assert names_in_code(text) == {"a", "b", "model-best", "--seed", "N", "Doc", "._.tree"}
 
 
-def test_the_manual_names_them_all():
-    pages = (path.read_text("utf-8") for path in (ROOT / "docs").glob("*.md"))
+def test_the_reference_names_them_all():
+    pages = (path.read_text("utf-8") for path in (ROOT / "docs/reference").glob("*.md"))
     # A switch that is on by default is documented by its negative.
     documented = {x for page in pages for x in names_in_code(page)}
     documented |= {x.replace("--no-", "--") for x in documented}

@@ -16,6 +16,10 @@ from .conftest import ROOT
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 
+def name_of(page):
+    return page.relative_to(ROOT).as_posix()
+
+
 def blocks(page, language):
     return re.findall(rf"(?ms)^```{language}\n(.*?)^```", page.read_text("utf-8"))
 
@@ -31,7 +35,7 @@ def checkout(tmp_path, monkeypatch):
     return tmp_path
 
 
-@pytest.mark.parametrize("page", [x for x in PAGES if blocks(x, "pycon")], ids=lambda x: x.name)
+@pytest.mark.parametrize("page", [x for x in PAGES if blocks(x, "pycon")], ids=name_of)
 def test_python_examples(page, checkout):
     test = doctest.DocTestParser().get_doctest(
         "\n".join(blocks(page, "pycon")), {}, page.name, "", 0
@@ -41,7 +45,7 @@ def test_python_examples(page, checkout):
     assert not result.failed
 
 
-@pytest.mark.parametrize("page", [x for x in PAGES if blocks(x, "console")], ids=lambda x: x.name)
+@pytest.mark.parametrize("page", [x for x in PAGES if blocks(x, "console")], ids=name_of)
 def test_shell_examples(page, checkout):
     for step in re.split(r"(?m)^\$ ", "".join(blocks(page, "console")))[1:]:
         command, _, shown = step.replace("\\\n", "").partition("\n")
@@ -54,7 +58,7 @@ def test_shell_examples(page, checkout):
         assert re.match(expected, run.stderr + run.stdout), command
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda x: x.name)
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md"], ids=name_of)
 def test_links_lead_somewhere(page):
     prose = re.sub(r"(?ms)^```.*?^```", "", page.read_text("utf-8"))
     for file, heading in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)", prose):

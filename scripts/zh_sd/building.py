@@ -20,7 +20,7 @@ def require_corenlp(workspace: Workspace) -> None:
     if FROM_ZH_SD in read_caveats(workspace.data("mctb", "train").parent):
         raise HeadednessError(
             "zh_sd cannot learn from its own dependencies, or be scored against them. Convert "
-            "MCTB's trees with the CoreNLP command in docs/paper.md, and name the folder: "
+            "MCTB's trees with the CoreNLP command in docs/guide/paper.md, and name the folder: "
             "spacy project run zh-sd . --vars.mctb_deps FOLDER"
         )
 

@@ -39,7 +39,7 @@ def test_help_imports_no_slow_library():
 
 
 def test_the_manual_names_every_verb_and_flag():
-    named = set(re.findall(r"[\w-]+", (ROOT / "docs/command-line.md").read_text("utf-8")))
+    named = set(re.findall(r"[\w-]+", (ROOT / "docs/reference/commands.md").read_text("utf-8")))
     verbs = typer.main.get_command(app).commands
     flags = [x.opts + x.secondary_opts for verb in verbs.values() for x in verb.params]
     missing = [x for x in flags if x[0].startswith("-") and named.isdisjoint(x)]

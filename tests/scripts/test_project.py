@@ -167,7 +167,9 @@ def test_documented_names_stay():
 
 
 def test_variables_configs_and_workflows_are_all_accounted_for():
-    text, manual = ((ROOT / name).read_text("utf-8") for name in ("project.yml", "docs/paper.md"))
+    text, manual = (
+        (ROOT / name).read_text("utf-8") for name in ("project.yml", "docs/guide/paper.md")
+    )
     assert set(re.findall(r"\$\{vars\.(\w+)\}", text)) == set(PROJECT["vars"])
     assert not [x for x in re.findall(r'[ "](configs/\w+\.cfg)', text) if not (ROOT / x).exists()]
     assert not [x for x in PROJECT["workflows"] if not re.search(f"`{x}`|run {x}\\b", manual)]

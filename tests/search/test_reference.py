@@ -27,7 +27,7 @@ def test_all_matches_on_gum_dev(shared):
 
 
 def test_the_study_of_datives_gives_the_table_in_the_manual(shared, tmp_path, monkeypatch, capsys):
-    page = ROOT / "docs/search.md"
+    page = ROOT / "docs/guide/phrases.md"
     (tmp_path / "assets").symlink_to(shared)
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
