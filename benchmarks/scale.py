@@ -1,6 +1,6 @@
-"""Time and peak memory of each verb on a corpus and on ten times as much (Linux).
+"""Time and peak memory of each command on a corpus and on ten times as much (Linux).
 
-Usage: python benchmarks/scale.py COUNT TREES... [-- VERB...]
+Usage: python benchmarks/scale.py COUNT TREES... [-- COMMAND...]
 """
 
 import itertools
@@ -13,7 +13,7 @@ from tempfile import TemporaryDirectory
 
 from common import COMMAND
 
-# Later verbs read what earlier ones wrote.
+# Later commands read what earlier ones wrote.
 RUNS = {
     "heads": "heads trees -o headed",
     "heads-2": "heads trees -o headed --n-process 2",

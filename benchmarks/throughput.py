@@ -1,4 +1,4 @@
-"""Whole verbs and the Python interface, against NLTK's reader alone.
+"""Whole commands and the Python interface, against NLTK's reader alone.
 
 Usage: python benchmarks/throughput.py TREES...
 One core, distinct trees, and start-up left out.
@@ -17,7 +17,7 @@ from threadpoolctl import threadpool_limits
 from spacy_headedness import load_finder, read_trees
 from spacy_headedness.cli.transforming import Method, binarize, convert, heads
 
-VERBS = {
+COMMANDS = {
     "heads, en_ud": heads,
     "heads, collins": partial(heads, finder="collins"),
     "convert, learned": convert,
@@ -37,7 +37,10 @@ def main(paths):
     with TemporaryDirectory() as folder:
         source, output = Path(folder, "trees.mrg"), Path(folder, "output")
         source.write_text("\n".join(lines), "utf-8")
-        tasks = {name: partial(verb, [str(source)], output=output) for name, verb in VERBS.items()}
+        tasks = {
+            name: partial(command, [str(source)], output=output)
+            for name, command in COMMANDS.items()
+        }
         tasks["finder.pipe, en_ud"] = partial(head_words_in_python, load_finder("en_ud"), source)
         loading_once = patch("spacy_headedness.cli.finder_choice.load_finder", cache(load_finder))
         with threadpool_limits(1), loading_once:

@@ -5,9 +5,9 @@ import shlex
 from spacy.cli._util import app as spacy_commands
 
 from spacy_headedness.cli.messages import say
-from spacy_headedness.cli.options import app as verbs
+from spacy_headedness.cli.options import app as our_commands
 
-_PROGRAMS = {"spacy": spacy_commands, "spacy-headedness": verbs}
+_PROGRAMS = {"spacy": spacy_commands, "spacy-headedness": our_commands}
 
 
 def run(program: str, *arguments: object) -> None:

@@ -1,4 +1,4 @@
-"""Cut treebanks into train, dev and test files that the verbs can read."""
+"""Cut treebanks into train, dev and test files that the commands can read."""
 
 import re
 import zipfile

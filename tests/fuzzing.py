@@ -57,7 +57,7 @@ def _trees(cut, data):
 
 
 def _read_again(lines):
-    """Whatever one verb writes, the next one reads."""
+    """Whatever one command writes, the next one reads."""
     trees = cut_trees(["\n".join(lines)], "output")
     return write_brackets(Chunk(1, list(trees)).parse().forest)
 

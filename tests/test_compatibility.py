@@ -46,7 +46,7 @@ REGISTERED = {
 READING = "output format encoding split skip-bad"
 FINDING = f"{READING} finder label-map"
 STYLE = "no-marks bare"
-VERBS = {
+COMMANDS = {
     "parse": "model to tokenized by-line lang finder label-map no-marks bare output encoding "
     "skip-bad n-process",
     "anchor": "model to offsets lang finder label-map output encoding skip-bad n-process",
@@ -79,10 +79,10 @@ def test_the_public_names(nlp):
         assert all(spacy.registry.get(registry, f"spacy_headedness.{x}.v1") for x in names.split())
     commands = typer.main.get_command(app).commands
     flags = {
-        verb: {x.opts[0][2:] for x in command.params if x.opts[0].startswith("--")}
-        for verb, command in commands.items()
+        name: {x.opts[0][2:] for x in command.params if x.opts[0].startswith("--")}
+        for name, command in commands.items()
     }
-    assert flags == {verb: set(names.split()) for verb, names in VERBS.items()}
+    assert flags == {name: set(names.split()) for name, names in COMMANDS.items()}
 
 
 def names_in_code(markdown):
@@ -101,10 +101,10 @@ def test_the_reference_names_them_all():
     # A switch that is on by default is documented by its negative.
     documented = {x for page in pages for x in names_in_code(page)}
     documented |= {x.replace("--no-", "--") for x in documented}
-    plain = [NAMES, TREE, *SETTINGS, *SETTINGS.values(), *REGISTERED.values(), *VERBS]
+    plain = [NAMES, TREE, *SETTINGS, *SETTINGS.values(), *REGISTERED.values(), *COMMANDS]
     names = set(" ".join(plain).split())
     names |= {f"._.{name}" for name in " ".join(EXTENSIONS.values()).split()}
-    names |= {f"--{name}" for name in " ".join(VERBS.values()).split()}
+    names |= {f"--{name}" for name in " ".join(COMMANDS.values()).split()}
     assert names - documented == set()
 
 

@@ -1,4 +1,4 @@
-"""The verbs that lead to a trained model."""
+"""The commands that lead to a trained model."""
 
 from dataclasses import replace
 from pathlib import Path

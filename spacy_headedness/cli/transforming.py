@@ -1,4 +1,4 @@
-"""The verbs that turn each sentence into another form."""
+"""The commands that turn each sentence into another form."""
 
 from collections.abc import Iterable, Iterator
 from enum import Enum

@@ -1,1 +1,1 @@
-"""Raw text to sentences to a Forest, for the pipe and the verbs alike."""
+"""Raw text to sentences to a Forest, for the pipe and the commands alike."""

@@ -38,12 +38,12 @@ def test_help_imports_no_slow_library():
     assert not imported & {b"spacy", b"thinc", b"onnxruntime", b"torch"}
 
 
-def test_the_manual_names_every_verb_and_flag():
+def test_the_manual_names_every_command_and_flag():
     named = set(re.findall(r"[\w-]+", (ROOT / "docs/reference/commands.md").read_text("utf-8")))
-    verbs = typer.main.get_command(app).commands
-    flags = [x.opts + x.secondary_opts for verb in verbs.values() for x in verb.params]
+    commands = typer.main.get_command(app).commands
+    flags = [x.opts + x.secondary_opts for command in commands.values() for x in command.params]
     missing = [x for x in flags if x[0].startswith("-") and named.isdisjoint(x)]
-    assert (missing, set(verbs) - named) == ([], set())
+    assert (missing, set(commands) - named) == ([], set())
 
 
 def test_standard_input_under_a_locale_that_is_not_utf8():
@@ -79,10 +79,10 @@ def test_an_interrupted_run_leaves_the_output_as_it_was(save, tmp_path, number):
     assert (output.read_text(), list(tmp_path.iterdir())) == ("precious", [output])
 
 
-@pytest.mark.parametrize("verb", ["heads", "binarize", "convert"])
-def test_workers_keep_the_order(cli, save, verb):
+@pytest.mark.parametrize("command", ["heads", "binarize", "convert"])
+def test_workers_keep_the_order(cli, save, command):
     path = save("".join(CAT.replace("cat", f"cat{i}") + "\n" for i in range(7000)) + "(())")
-    shared, alone = (cli(verb, path, "--skip-bad", "--n-process", n) for n in (2, 1))
+    shared, alone = (cli(command, path, "--skip-bad", "--n-process", n) for n in (2, 1))
     assert shared.out == alone.out
     assert f"Skipped {path}:7001: " in shared.err
 
@@ -118,7 +118,7 @@ def test_an_empty_file_gives_no_output(cli, save):
 
 
 @pytest.mark.parametrize("shape", EXTREMES)
-def test_extreme_trees_work_in_every_verb(cli, save, tmp_path, shape):
+def test_extreme_trees_work_in_every_command(cli, save, tmp_path, shape):
     path = save(EXTREMES[shape])
     tree = cli("debinarize", path).out
     words = tree.count("(NN") + tree.count("(,")

@@ -15,14 +15,14 @@ from ..samples import CAT, ENGLISH, FRENCH, dependencies, unmarked
 
 
 @pytest.mark.parametrize(
-    "verb",
+    "command",
     ["heads", "binarize", "debinarize", "convert", "reconstruct", "show", "evaluate", "compare"],
 )
-def test_no_verb_writes_over_its_input(cli, save, tmp_path, verb):
+def test_no_command_writes_over_its_input(cli, save, tmp_path, command):
     trees = save(ENGLISH[0], "bank/trees.mrg")
     (tmp_path / "link").symlink_to(trees)
     for given in (trees, trees.parent, tmp_path / "link"):
-        assert "also read as input" in cli(verb, given, "-o", trees, fails=True).err
+        assert "also read as input" in cli(command, given, "-o", trees, fails=True).err
     assert trees.read_text() == ENGLISH[0]
 
 

@@ -127,7 +127,7 @@ def test_only_trees_without_heads_are_refused(save):
             method(headless)
 
 
-def test_python_gives_what_the_verbs_give(finder, cli, save):
+def test_python_gives_what_the_commands_give(finder, cli, save):
     path = save(unmarked([*ENGLISH, DOG, QUOTE]))
     trees = list(finder.pipe(read_trees(path)))
     assert "".join(f"{tree}\n" for tree in trees) == cli("heads", path).out
@@ -197,7 +197,7 @@ def test_reading_options_and_errors_name_keywords(save):
         assert "--" not in str(caught.value)
 
 
-def test_warnings_name_keywords_in_python_and_flags_in_a_verb(finder, cli, save):
+def test_warnings_name_keywords_in_python_and_flags_in_a_command(finder, cli, save):
     with pytest.warns(HeadednessWarning, match="label_map='ftb-to-ptb'"):
         finder(FRENCH[0])
     assert "--label-map ftb-to-ptb" in cli("heads", save(unmarked(FRENCH))).err

@@ -1,4 +1,4 @@
-"""Extreme input takes little memory or is refused, and what one verb writes, the next reads."""
+"""Extreme input takes little memory or is refused, and what one command writes, the next reads."""
 
 import gzip
 import resource
@@ -27,7 +27,7 @@ def test_the_largest_trees_come_back(cli, save, shape):
 
 
 @pytest.mark.parametrize(
-    ("verb", "tree", "limit"),
+    ("command", "tree", "limit"),
     [
         ("heads", f"(NN {'a' * (9 << 20)})", "8 MB of words"),
         ("convert", "(S " + "(VP " * 9000 + "(VB a)" + ")" * 9000 + "(NN b)" * 9000 + ")", "32 MB"),
@@ -35,8 +35,8 @@ def test_the_largest_trees_come_back(cli, save, shape):
     ],
     ids=["words", "relations", "picture"],
 )
-def test_what_would_grow_too_large_is_refused(cli, save, verb, tree, limit):
-    assert limit in cli(verb, save(tree), "--finder", "collins", fails=True).err
+def test_what_would_grow_too_large_is_refused(cli, save, command, tree, limit):
+    assert limit in cli(command, save(tree), "--finder", "collins", fails=True).err
 
 
 def test_comments_may_hide_the_format_for_long(cli, save):
@@ -47,7 +47,7 @@ def test_comments_may_hide_the_format_for_long(cli, save):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces a cap on memory")
 @pytest.mark.parametrize(
-    ("verb", "before", "repeated", "times", "after"),
+    ("command", "before", "repeated", "times", "after"),
     [
         ("debinarize", OWLS.encode() + b"\n# ", b"()", 30_000_000, b"\n" + OWLS.encode()),
         ("reconstruct", ROW + b"# ", b"()", 30_000_000, b"\n" + ROW),
@@ -55,12 +55,12 @@ def test_comments_may_hide_the_format_for_long(cli, save):
     ],
     ids=["comment amid trees", "comment amid rows", "deep picture"],
 )
-def test_under_a_memory_cap(save, monkeypatch, verb, before, repeated, times, after):
+def test_under_a_memory_cap(save, monkeypatch, command, before, repeated, times, after):
     path = save(gzip.compress(before + repeated * times + after, 1))
     monkeypatch.setenv("OPENBLAS_NUM_THREADS", "1")  # Each thread reserves memory of its own.
     run = subprocess.run(
-        [sys.executable, "-m", "spacy_headedness", verb, path]
-        + ["--finder", "collins"] * (verb == "show"),
+        [sys.executable, "-m", "spacy_headedness", command, path]
+        + ["--finder", "collins"] * (command == "show"),
         stdout=subprocess.DEVNULL,
         stderr=subprocess.PIPE,
         preexec_fn=partial(resource.setrlimit, resource.RLIMIT_DATA, (500 << 20, 500 << 20)),

@@ -14,10 +14,10 @@ MARKUP = "( (CODE <TEXT>))"
 OTHERS = "(PP[on/IN] (IN on) (NP[mat/NN] (DT the) (NN mat)))"
 
 
-@pytest.mark.parametrize("verb", ["heads", "binarize", "debinarize"])
-def test_bare_trees_are_what_other_readers_expect(cli, save, verb):
+@pytest.mark.parametrize("command", ["heads", "binarize", "debinarize"])
+def test_bare_trees_are_what_other_readers_expect(cli, save, command):
     path = save(f"{MARKUP}\n{RICH}\n(NP-TTL (NN tea))\n(UH Hi)\n(TOP (UH Oh) (. .))\n")
-    lines = cli(verb, path, "--bare", "--no-marks").out.splitlines()
+    lines = cli(command, path, "--bare", "--no-marks").out.splitlines()
     assert lines == [BARE, "(ROOT (NP (NN tea)))", "(ROOT (UH Hi))", "(ROOT (UH Oh) (. .))"]
     assert nltk.Tree.fromstring(lines[0]).leaves() == ["Visit", "New_York", "."]
 

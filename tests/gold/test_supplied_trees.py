@@ -66,7 +66,7 @@ def test_a_sentence_with_an_invisible_word_is_dropped_and_named(save):
     assert [(error.line, "invisible" in error.problem) for error in dropped] == [(4, True)]
 
 
-def test_the_verb(cli, save, parser_model, tmp_path):
+def test_the_command(cli, save, parser_model, tmp_path):
     rows = "1 The 2 det, 2 cat 3 nsubj, 3 sat 0 root, 4 on 6 case, 5 the 6 det, 6 mat 3 obl"
     deps, output = save(conllu(rows + ", 7 . 3 punct"), "x.conllu"), tmp_path / "train.spacy"
     assert (
@@ -84,13 +84,13 @@ def test_the_verb(cli, save, parser_model, tmp_path):
         ("--deps x.conllu", "or a --parser"),
     ],
 )
-def test_the_verb_needs_trees_from_one_source(cli, tmp_path, arguments, message):
+def test_the_command_needs_trees_from_one_source(cli, tmp_path, arguments, message):
     output = tmp_path / "train.spacy"
     assert message in cli("prepare", *arguments.split(), "-o", output, fails=True).err
     assert not output.exists()
 
 
-def test_the_verb_names_a_missing_parser(cli, save, tmp_path):
+def test_the_command_names_a_missing_parser(cli, save, tmp_path):
     options = ["--deps", save(conllu("1 go 0 root"), "x.conllu"), "-o", tmp_path / "train.spacy"]
     error = cli("prepare", *options, "--parser", "./nowhere", fails=True).err
     assert "'./nowhere' was not found" in error

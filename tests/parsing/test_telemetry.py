@@ -23,14 +23,16 @@ nlp = spacy.blank("en")
 nlp.add_pipe("constituency_parser")
 print(nlp("Owls hoot.")[0].tag_)
 """
-VERB = """
+COMMAND = """
 from spacy_headedness.cli import main
 sys.argv = ["spacy-headedness", "parse", "-"]
 main()
 """
 
 
-@pytest.mark.parametrize(("program", "setting"), [(PIPE, None), (VERB, "0")], ids=["pipe", "verb"])
+@pytest.mark.parametrize(
+    ("program", "setting"), [(PIPE, None), (COMMAND, "0")], ids=["pipe", "command"]
+)
 def test_parsing_stores_nothing(tmp_path, program, setting):
     kept = {k: v for k, v in os.environ.items() if not k.startswith(("ORT_", "XDG_"))}
     chosen = {"ORT_DISABLE_TELEMETRY": setting} if setting else {}

@@ -50,7 +50,7 @@ def tiny(project, encoder):
 
 @pytest.fixture
 def evaluate(project, cli):
-    """The verb's scores on a test set, to check the tables against."""
+    """The command's scores on a test set, to check the tables against."""
 
     def scores(finder, treebank="gum"):
         test = project / f"work/corpus/{treebank}/test.spacy"

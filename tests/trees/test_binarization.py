@@ -66,7 +66,7 @@ def test_punctuation_is_grouped_first(words, expected):
     assert grouping(words, "h") == expected
 
 
-def test_binarize_verb(cli, save):
+def test_binarize_command(cli, save):
     path = save("(VP (RB soon) (VB eat) (NP (NN rice)))")
     assert cli("binarize", path).out == "(VP (RB soon) (@VP (VB eat) (NP (NN rice))))\n"
 
@@ -88,7 +88,7 @@ def test_own_delimiters_and_no_punctuation(cli, save):
         "(S (NP (N=H (A a) (B b))) (VP=H (V (A=H a) (B b))))",
     ],
 )
-def test_the_verbs_restore_their_input(cli, save, tree):
+def test_the_commands_restore_their_input(cli, save, tree):
     binary = cli("binarize", save(tree), "--collapse-unary").out
     assert cli("debinarize", save(binary)).out == tree + "\n"
 

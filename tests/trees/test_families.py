@@ -1,4 +1,4 @@
-"""Ids, markup and traces are no words, and pass through every verb."""
+"""Ids, markup and traces are no words, and pass through every command."""
 
 import pytest
 
@@ -65,11 +65,11 @@ def test_percolating_comes_back(cli, save, trees):
     assert cli("reconstruct", arcs, "--heads").out == cli("heads", save(text)).out
 
 
-def test_markup_alone_is_no_sentence_in_any_verb(cli, save):
+def test_markup_alone_is_no_sentence_in_any_command(cli, save):
     marked, plain = save(f"{MARKUP}\n{CAT}\n{MARKUP}\n{OWLS}\n"), save(f"{CAT}\n{OWLS}\n", "plain")
     gold = save(cli("convert", plain).out, "gold.conllu")
-    for verb in (["convert"], ["show"], ["evaluate", "--deps", gold], ["score-brackets", plain]):
-        assert cli(*verb, marked) == cli(*verb, plain)
+    for command in (["convert"], ["show"], ["evaluate", "--deps", gold], ["score-brackets", plain]):
+        assert cli(*command, marked) == cli(*command, plain)
     assert cli("convert", save(LEFT)).out.startswith("# sent_id = DEMO,.1\n# text = left .\n")
 
 

@@ -117,10 +117,10 @@ def test_the_files_own_sentence_is_not_split_again(anchor):
 TABBED = "d\t0\t0\tten\tCD\t(NP*\t*\t(1\nd\t0\t1\towls\tNNS\t*)\t*\t1)\n"
 
 
-@pytest.mark.parametrize("verb", ["anchor", "debinarize"])
+@pytest.mark.parametrize("command", ["anchor", "debinarize"])
 @pytest.mark.parametrize(("words", "line"), [("ten|owls", 1), ("owls", 2)])
-def test_an_empty_word_is_not_filled_from_the_next_column(cli, save, verb, words, line):
-    err = cli(verb, save(re.sub(words, "", TABBED)), fails=True).err
+def test_an_empty_word_is_not_filled_from_the_next_column(cli, save, command, words, line):
+    err = cli(command, save(re.sub(words, "", TABBED)), fails=True).err
     assert f":{line}: the fourth column is empty" in err
 
 

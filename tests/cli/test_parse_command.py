@@ -46,7 +46,7 @@ def test_prose_gives_one_headed_tree_a_sentence(cli, save, content):
     assert not read_brackets(result.out).lacks_head.any()
 
 
-def test_it_pipes_into_the_other_verbs():
+def test_it_pipes_into_the_other_commands():
     command = f"'{sys.executable}' -m spacy_headedness"
     pipeline = f"{command} parse - | {command} binarize - | {command} convert -"
     run = subprocess.run(pipeline, shell=True, input="We left.", capture_output=True, text=True)

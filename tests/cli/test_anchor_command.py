@@ -55,7 +55,7 @@ def pipes():
 @given(
     st.lists(st.sampled_from(PIECES), min_size=1, max_size=4), st.integers(0, 200), st.booleans()
 )
-def test_the_verb_agrees_with_the_pipes(anchor, pipes, pieces, place, has_boundary):
+def test_the_command_agrees_with_the_pipes(anchor, pipes, pieces, place, has_boundary):
     doc = pipes.make_doc(" ".join(pieces))
     if has_boundary:
         doc[place % len(doc)].is_sent_start = True
