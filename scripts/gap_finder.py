@@ -20,7 +20,7 @@ from spacy_headedness.schemes.enhanced.far_words import has_far_word
 from spacy_headedness.schemes.gaps.filling import Gap, Role, arc_of
 from spacy_headedness.schemes.gaps.finder import ODDS, Features, Filler, GapFinder, wh_phrases
 from spacy_headedness.schemes.gaps.traces import MOVED, Trace, filler_of, gap_of, read_traces
-from spacy_headedness.schemes.gaps.verbs import ANY_VERB, FRAMES, Frame, Verbs, frame_of, stem
+from spacy_headedness.schemes.gaps.verbs import ANY_VERB, FRAMES, Frame, Verbs, frame_of
 from spacy_headedness.schemes.mending import mend_shapes
 from spacy_headedness.schemes.scheme import english_rules
 from spacy_headedness.trees.arcs import ROOT, EnhancedArcs
@@ -44,7 +44,7 @@ _HEADER = """\
 %
 """
 _VERBS_HEADER = """\
-% Each line has the stem of a verb, and how often the verb had no object, one, and two. Each of the
+% Each line has the lemma of a verb, and how often the verb had no object, one, and two. Each of the
 % three has six counts: alone, and with an infinitive, another verb, an adjective, a noun as its
 % predicate, and a clause. `*` is the average verb.
 """
@@ -100,7 +100,7 @@ class Treebank:
             is_clause = arcs.role(verb) not in ("aux", "cop", "amod", "case", "compound", "conj")
             if arcs.role(verb) == "cop":
                 is_noun = arcs.is_a(arcs.above(verb), "nominal")
-                counts[stem("be"), Frame(0, "noun" if is_noun else "adjective")] += 1
+                counts["be", Frame(0, "noun" if is_noun else "adjective")] += 1
             elif (
                 is_clause
                 and not arcs.dependents(verb, "expl")
@@ -108,7 +108,7 @@ class Treebank:
                 and verb not in skipped
                 and arcs.word(verb).isalpha()
             ):
-                counts[stem(arcs.word(verb)), frame_of(arcs, verb)] += 1
+                counts[arcs.lemma(verb), frame_of(arcs, verb)] += 1
         return counts
 
 

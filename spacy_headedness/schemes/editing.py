@@ -7,6 +7,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from ..morphology import Word, load_morphology
 from ..trees.arcs import ROOT, Arcs
 from ..trees.arrays import Bools, Ints
 from ..trees.forest import Forest
@@ -34,6 +35,9 @@ class EditableArcs:
     def word(self, token: int) -> str:
         """The token's word in lower case."""
         return self.bare.own_words[self._word.item(token)].lower()
+
+    def lemma(self, token: int) -> str:
+        return load_morphology().analyze(Word(self.word(token), self.tag[token]))[0]
 
     def is_listed(self, token: int, keyword: str) -> bool:
         """Whether the word or its tag stands on a line of the rules with this keyword."""

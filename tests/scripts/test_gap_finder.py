@@ -20,8 +20,8 @@ def test_the_finder_learns_what_the_traces_say(save, tmp_path):
         filler, gap = next(treebank.gaps())
         assert treebank.arcs.word(gap.host) == verb
         assert finder.best_gap(treebank.arcs, filler) == gap
-    odds = {x: finder.verbs.odds(x, Frame(1), Frame(0)) for x in ("mends", "sleeping")}
-    assert odds["mends"] > odds["sleeping"]
+    odds = {x: finder.verbs.odds(x, Frame(1), Frame(0)) for x in ("mend", "sleep")}
+    assert odds["mend"] > odds["sleep"]
     write_finder(finder, tmp_path)
     assert "\nsleep 3 0 0 " in (tmp_path / "verbs.txt").read_text()
 

@@ -62,7 +62,7 @@ def make_room(arcs: EditableArcs, filler: int, governor: int, relation: str) -> 
     """Where another word was taken for the filler's subject or object, give it its true role."""
     if relation == "obj":
         for other in set(arcs.dependents(governor, "obj")) - {filler}:
-            is_predicate = english_verbs().takes_predicate(arcs.word(governor), 1)
+            is_predicate = english_verbs().takes_predicate(arcs.lemma(governor), 1)
             is_predicate |= arcs.label_of(other) == "S"
             arcs.move(other, governor, "xcomp" if is_predicate else "iobj")
     elif relation.startswith("nsubj"):
@@ -111,7 +111,7 @@ def _relation_to_verb(arcs: EditableArcs, filler: int, verb: int) -> str:
     frame = frame_of(arcs, verb, filler)
     others = [x for x in arcs.dependents(verb, "obj") if x != filler]
     if frame.complement == "none" and english_verbs().takes_predicate(
-        arcs.word(verb), frame.objects
+        arcs.lemma(verb), frame.objects
     ):
         # The filler is the predicate in "what we call it", and the object in "what we call luck".
         is_question = arcs.bare.node_labels[_phrase_around(arcs, filler)] == "SBARQ"

@@ -72,7 +72,7 @@ class GapFinder(NamedTuple):
         features = dict.fromkeys(names, 1.0)
         if gap.role is Role.NOUN_PHRASE:
             frame = frame_of(arcs, host, filler.word)
-            features[ODDS] = min(self.verbs.odds_of_more(arcs.word(host), frame), _MOST_ODDS)
+            features[ODDS] = min(self.verbs.odds_of_more(arcs.lemma(host), frame), _MOST_ODDS)
             features[f"{role}/has={frame.objects}/{frame.complement}"] = 1
         return features
 
@@ -161,9 +161,9 @@ def open_end(arcs: EditableArcs, word: int, least_odds: float) -> Gap | None:
         is_open = is_stranded(arcs, word) and arcs.label_of(word) == "PP"
         return Gap(Role.PREPOSITION, word) if is_open else None
     frame, verbs = frame_of(arcs, word), english_verbs()
-    if frame.objects or arcs.is_a(word, "auxiliary") or verbs.takes_predicate(arcs.word(word), 0):
+    if frame.objects or arcs.is_a(word, "auxiliary") or verbs.takes_predicate(arcs.lemma(word), 0):
         return None
-    is_open = verbs.odds_of_more(arcs.word(word), frame) > least_odds
+    is_open = verbs.odds_of_more(arcs.lemma(word), frame) > least_odds
     return Gap(Role.NOUN_PHRASE, word) if is_open else None
 
 
@@ -194,7 +194,7 @@ def _has_room(arcs: EditableArcs, filler: Filler, verb: int) -> bool:
     if arcs.is_a(filler.word, "wh-word") or not set(arcs.dependents(verb, "obj")) - {filler.word}:
         return True
     frame = frame_of(arcs, verb, filler.word)
-    return english_verbs().odds_of_more(arcs.word(verb), frame) > _LEAST_ODDS
+    return english_verbs().odds_of_more(arcs.lemma(verb), frame) > _LEAST_ODDS
 
 
 def _paths(arcs: EditableArcs, filler: Filler) -> dict[int, _Path]:

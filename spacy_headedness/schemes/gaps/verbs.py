@@ -1,8 +1,7 @@
 """Which objects and complements each English verb takes, as counted in treebanks."""
 
-import re
 from collections.abc import Mapping, Sequence
-from functools import cache, lru_cache
+from functools import cache
 from itertools import product
 from math import log
 from typing import NamedTuple
@@ -29,33 +28,32 @@ NEVER = -10.0
 _COLUMNS = {frame: column for column, frame in enumerate(FRAMES)}
 _PRIOR_USES = 2.0
 """Each verb counts as if it had been seen this much more often, in the ways of an average verb."""
-_ENDING = re.compile(r"(?<=..)(?:ing|ed|[esyi])+$")
 
 
 class Verbs(NamedTuple):
     uses: Mapping[str, Sequence[int]]
-    """For the stem of each verb, how often it was seen in each of the `FRAMES`."""
+    """For the lemma of each verb, how often it was seen in each of the `FRAMES`."""
 
-    def odds(self, word: str, frame: Frame, other: Frame) -> float:
+    def odds(self, lemma: str, frame: Frame, other: Frame) -> float:
         """The logarithm of how much more often a verb has one frame than the other."""
         average = self.uses[ANY_VERB]
-        own, share = self.uses.get(stem(word), [0] * len(FRAMES)), _PRIOR_USES / sum(average)
+        own, share = self.uses.get(lemma, [0] * len(FRAMES)), _PRIOR_USES / sum(average)
         first, second = _COLUMNS[frame], _COLUMNS[other]
         return log(
             (own[first] + share * (average[first] + 1))
             / (own[second] + share * (average[second] + 1))
         )
 
-    def odds_of_more(self, word: str, frame: Frame) -> float:
+    def odds_of_more(self, lemma: str, frame: Frame) -> float:
         """The log odds that a verb with this frame lacks a noun phrase."""
         more = [frame._replace(objects=frame.objects + 1)]
         if frame.complement == "none":  # The missing phrase is a predicate in "what we call it".
             more.append(frame._replace(complement="noun"))
-        return max((self.odds(word, x, frame) for x in more if x in _COLUMNS), default=NEVER)
+        return max((self.odds(lemma, x, frame) for x in more if x in _COLUMNS), default=NEVER)
 
-    def takes_predicate(self, word: str, objects: int) -> bool:
+    def takes_predicate(self, lemma: str, objects: int) -> bool:
         """Whether a noun after so many objects is rather a predicate than one more object."""
-        return objects < 2 and self.odds(word, Frame(objects, "noun"), Frame(objects + 1)) > 0
+        return objects < 2 and self.odds(lemma, Frame(objects, "noun"), Frame(objects + 1)) > 0
 
 
 @cache
@@ -66,16 +64,6 @@ def english_verbs() -> Verbs:
 def read_table(name: str) -> list[list[str]]:
     """The fields of each line in one of the gap finder's files."""
     return [fields for _, fields in table_rows((DATA / "gaps" / name).read_text("utf-8"), name)]
-
-
-@lru_cache(maxsize=1 << 12)
-def stem(word: str) -> str:
-    """Give all forms of a verb one spelling, so that they are counted together.
-
-    >>> sorted({stem(word) for word in ("stop", "stops", "stopped", "take", "took", "taking")})
-    ['stop', 'tak']
-    """
-    return re.sub(r"(.)\1$", r"\1", _ENDING.sub("", _irregular_forms().get(word, word)))
 
 
 def frame_of(arcs: EditableArcs, verb: int, ignored: int = ROOT) -> Frame:
@@ -91,11 +79,6 @@ def frame_of(arcs: EditableArcs, verb: int, ignored: int = ROOT) -> Frame:
         else:
             objects += 1
     return Frame(min(objects, 2), complement)
-
-
-@cache
-def _irregular_forms() -> dict[str, str]:
-    return {form: verb for verb, *forms in read_table("irregular.txt") for form in forms}
 
 
 def _kind_of_complement(arcs: EditableArcs, word: int) -> str:
