@@ -21,6 +21,7 @@ GOVERNORS = (
     *("start of right 1", "end of head sibling", "before", "after", "next but one"),
 )
 
+_IS_EARLIER = ~np.tri(len(GOVERNORS), dtype=bool)[:, :, None]
 _REACH = 5
 WORD_PLACES = 2 * PLACES * LENGTHS
 KINDS = len(GOVERNORS) * (2 * _REACH + 1)
@@ -81,8 +82,7 @@ class Neighbourhood:
         is_new = (words >= 0) & (
             (words < shape.token_start[self._own]) | (words >= shape.token_end[self._own])
         )
-        for number in range(1, len(words)):
-            is_new[number] &= (words[:number] != words[number]).all(0)
+        is_new &= ~((words[:, None] == words) & _IS_EARLIER).any(0)
         is_new[0] = True
         dependent, way = np.nonzero(is_new.T)
         tokens, governor = Groups(is_new.sum(0)), words[way, dependent].astype(np.intp)

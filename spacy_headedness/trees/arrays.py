@@ -1,4 +1,8 @@
-"""Array operations on ragged rows and pointer chains."""
+"""Array operations on ragged rows and pointer chains.
+
+A single sentence calls these hundreds of times. So they use the methods of arrays, which start
+several times sooner than NumPy's functions of the same names.
+"""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -34,20 +38,28 @@ def string_array(items: Sequence[str]) -> Strings:
 def sums_before(values: Ints | Bools) -> Ints:
     """Running totals that start at 0, so one longer than the values."""
     totals = np.zeros(len(values) + 1, np.intp)
-    np.cumsum(values, out=totals[1:])
+    np.add.accumulate(values, dtype=np.intp, out=totals[1:])
     return totals
+
+
+def sizes_from(starts: Ints, end: int) -> Ints:
+    """The sizes of the consecutive runs that begin at these places, and together reach the end."""
+    sizes = np.empty_like(starts)
+    sizes[:-1], sizes[-1:] = starts[1:], end
+    sizes -= starts
+    return sizes
 
 
 def ranges(starts: Ints, sizes: Ints) -> Ints:
     """Concatenate `range(start, start + size)` over all pairs."""
     offsets = sums_before(sizes)
-    return np.repeat(starts - offsets[:-1], sizes) + np.arange(offsets[-1])
+    return (starts - offsets[:-1]).repeat(sizes) + np.arange(offsets[-1])
 
 
 def reduce_ranges(operation: np.ufunc, values: Ints, starts: Ints, ends: Ints) -> Ints:
     """Reduce each of some ranges, which may overlap but are never empty."""
     # `reduceat` also reduces from each end to the next start. In order, that costs little.
-    order = np.argsort(starts)
+    order = starts.argsort()
     reduced = np.empty_like(starts)
     reduced[order] = operation.reduceat(values, np.stack([starts, ends], 1)[order].ravel())[::2]
     return reduced
@@ -56,7 +68,7 @@ def reduce_ranges(operation: np.ufunc, values: Ints, starts: Ints, ends: Ints) -
 def coverage(starts: Ints, ends: Ints, length: int) -> Ints:
     """Count, for each position, the half-open intervals that hold it."""
     changes = np.bincount(starts, minlength=length + 1) - np.bincount(ends, minlength=length + 1)
-    return np.cumsum(changes[:length])
+    return changes[:length].cumsum()
 
 
 def follow(pointers: Ints) -> Ints:
@@ -66,7 +78,7 @@ def follow(pointers: Ints) -> Ints:
     """
     for _ in range(len(pointers).bit_length()):
         jumped = pointers[pointers]
-        if np.array_equal(jumped, pointers):
+        if not np.count_nonzero(jumped != pointers):
             break
         pointers = jumped
     return pointers
@@ -75,8 +87,8 @@ def follow(pointers: Ints) -> Ints:
 def order_by_level(levels: Ints) -> Ints:
     """A stable argsort of small non-negative numbers."""
     # NumPy sorts 16-bit keys by radix, several times faster than wider ones.
-    fits = levels.max(initial=0) <= np.iinfo(np.uint16).max
-    return np.argsort(levels.astype(np.uint16) if fits else levels, kind="stable")
+    fits = levels.max(initial=0) < 1 << 16
+    return (levels.astype(np.uint16) if fits else levels).argsort(kind="stable")
 
 
 def keep_freed_memory() -> None:
@@ -101,7 +113,7 @@ class Groups:
     @cached_property
     def group(self) -> Ints:
         """The group of each row."""
-        return np.repeat(np.arange(len(self)), self.sizes)
+        return np.arange(len(self)).repeat(self.sizes)
 
     @cached_property
     def position(self) -> Ints:
@@ -120,8 +132,8 @@ class Groups:
 
     def argmax(self, values: NDArray[Any]) -> Ints:
         """The first row with the greatest value in each group."""
-        best = np.flatnonzero(~(values < self.max(values)[self.group]))
-        return best[np.flatnonzero(np.diff(self.group[best], prepend=-1))]
+        [best] = (~(values < self.max(values)[self.group])).nonzero()
+        return best[best.searchsorted(self.starts)]
 
     def softmax(self, scores: Floats) -> Floats:
         weights = np.exp(scores - self.max(scores)[self.group])

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from .arrays import Bools, Floats, Groups, Ints, follow, order_by_level, sums_before
+from .arrays import Bools, Floats, Groups, Ints, follow, order_by_level, sizes_from, sums_before
 
 
 class Families(Groups):
@@ -17,11 +17,14 @@ class Families(Groups):
         self.children = children
 
     def select(self, keep: Bools) -> "Families":
-        rows = np.repeat(keep, self.sizes)
+        rows = keep.repeat(self.sizes)
         return Families(self.parents[keep], self.children[rows], self.sizes[keep])
 
     def blocks(self, rows: int) -> Iterator["Families"]:
         """Cut into runs of whole phrases with about this many children."""
+        if 0 < len(self.children) <= rows:
+            yield self
+            return
         cuts = np.flatnonzero(np.diff(self.starts // rows)) + 1
         parts = (np.split(self.parents, cuts), np.split(self.children, self.starts[cuts]))
         yield from map(Families, *parts, np.split(self.sizes, cuts)) if len(self) else ()
@@ -46,7 +49,7 @@ class Shape:
     @cached_property
     def tree(self) -> Ints:
         """The tree that each node belongs to."""
-        return np.repeat(np.arange(len(self.roots)), np.diff(self.roots, append=len(self)))
+        return np.arange(len(self.roots)).repeat(sizes_from(self.roots, len(self)))
 
     @cached_property
     def is_leaf(self) -> Bools:
@@ -64,7 +67,7 @@ class Shape:
         # Sorted by depth, siblings stand side by side. A first child follows its parent.
         children = order_by_level(self.depth)[len(self.roots) :]
         starts = np.flatnonzero(~self.is_leaf[children - 1])
-        return Families(children[starts] - 1, children, np.diff(starts, append=len(children)))
+        return Families(children[starts] - 1, children, sizes_from(starts, len(children)))
 
     @cached_property
     def branching(self) -> Families:
@@ -75,7 +78,7 @@ class Shape:
     def parent(self) -> Ints:
         """Each node's parent, and -1 for a root."""
         parent = np.full(len(self), -1)
-        parent[self.families.children] = np.repeat(self.families.parents, self.families.sizes)
+        parent[self.families.children] = self.families.parents.repeat(self.families.sizes)
         return parent
 
     @cached_property
@@ -103,7 +106,7 @@ class Shape:
     @cached_property
     def sentences(self) -> Groups:
         """The tokens, grouped by tree."""
-        return Groups(np.diff(self.token_start[self.roots], append=len(self.leaves)))
+        return Groups(sizes_from(self.token_start[self.roots], len(self.leaves)))
 
     def pick_heads(self, scores: Floats) -> Bools:
         """Mark each only child, and the best-scoring row of each phrase in `branching`."""
