@@ -53,7 +53,8 @@ def sizes_from(starts: Ints, end: int) -> Ints:
 def ranges(starts: Ints, sizes: Ints) -> Ints:
     """Concatenate `range(start, start + size)` over all pairs."""
     offsets = sums_before(sizes)
-    return (starts - offsets[:-1]).repeat(sizes) + np.arange(offsets[-1])
+    found: Ints = (starts - offsets[:-1]).repeat(sizes) + np.arange(offsets[-1])
+    return found
 
 
 def reduce_ranges(operation: np.ufunc, values: Ints, starts: Ints, ends: Ints) -> Ints:
