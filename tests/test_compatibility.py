@@ -55,7 +55,7 @@ COMMANDS = {
     f"lexicalized {STYLE}",
     "debinarize": f"{READING} n-process {STYLE}",
     "convert": f"{FINDING} n-process method scheme enhanced",
-    "clauses": f"{FINDING} n-process to",
+    "clauses": f"text {FINDING} n-process to",
     "reconstruct": f"output format encoding skip-bad heads {STYLE}",
     "search": f"{FINDING} n-process patterns count to all whole bare",
     "show": f"{FINDING} against against-map deps gold only-differences least-confident limit",

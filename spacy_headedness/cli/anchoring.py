@@ -21,13 +21,16 @@ from ..formats.offsets import Extent, touched
 from ..formats.spans.corefud import CorefudSentence, keep_sentences_apart
 from ..formats.spans.passage import Fields, Offsets, Passage
 from ..formats.spans.span_files import SpanFiles
+from ..morphology import load_morphology
 from ..text.sentences import Sentence, split_tokens
 from ..text.text_parser import TextParser
 from ..text.tokenizing import tokenize
 from ..trees.anchors import anchor_traits, pick_anchor_among, pick_anchors
+from ..trees.annotated_forest import AnnotatedForest
 from ..trees.arrays import Ints, coverage
 from . import options as o
 from .finder_choice import FinderChoice
+from .parsing_text import describe_forest
 from .streaming import Written, chunks_of, write_in_order
 
 _CHUNK_WORK = 400_000
@@ -158,7 +161,7 @@ class AnchorJob:
                 with passage.noting_faults():
                     task.leaves = passage.place_leaves(words)
                     task.spans = passage.place_spans()
-        return _set_heads(tasks, analysis)
+        return _set_heads(tasks, analysis, self.parser.lang)
 
     def _anchor_in_new_trees(self, tasks: list[_Task]) -> Mismatches:
         """Only the sentences that a span touches are parsed."""
@@ -177,7 +180,7 @@ class AnchorJob:
         if not sentences:
             return Mismatches()
         forest = self.parser.parse(sentences)
-        return _set_heads(tasks, self.choice.analyze(forest))
+        return _set_heads(tasks, self.choice.analyze(forest), self.parser.lang)
 
 
 def _touched_sentences(task: _Task) -> list[Sentence]:
@@ -202,8 +205,8 @@ def _words_in(task: _Task, runs: list[range]) -> Ints:
     return task.first_leaf + np.unique(np.concatenate([np.arange(x.start, x.stop) for x in runs]))
 
 
-def _set_heads(tasks: list[_Task], analysis: Analysis) -> Mismatches:
-    """Set the head of every span that holds a word."""
+def _set_heads(tasks: list[_Task], analysis: Analysis, lang: str) -> Mismatches:
+    """Set the head of every span that holds a word. In English, it has a lemma."""
     found = []
     for task in tasks:
         for span, parts in task.spans:
@@ -213,10 +216,17 @@ def _set_heads(tasks: list[_Task], analysis: Analysis) -> Mismatches:
     starts = np.array([task.first_leaf + runs[0].start for task, _, _, runs in found], np.intp)
     ends = np.array([task.first_leaf + runs[0].stop for task, _, _, runs in found], np.intp)
     anchors = pick_anchors(traits, starts, ends).tolist()
+    annotated = AnnotatedForest(analysis.trees, find_arcs=lambda: analysis.arcs)
+    described = describe_forest(annotated) if found and lang == "en" else []
     for (task, span, parts, runs), leaf in zip(found, anchors, strict=True):
         if len(runs) > 1:
             leaf = pick_anchor_among(traits, _words_in(task, runs))
         span["head"] = head = task.passage.head_within(parts, task.leaves[leaf - task.first_leaf])
         if head and analysis.calibration:
             head["confidence"] = analysis.confidences.of_anchor(_words_in(task, runs), leaf)
+        if head and described:
+            # The head may be only a part of its leaf, or a token that covers several.
+            head["lemma"], _ = load_morphology().analyze(
+                described[leaf]._replace(text=head["text"])
+            )
     return analysis.mismatches()

@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum
 from itertools import groupby, pairwise
 from pathlib import Path
@@ -22,7 +22,7 @@ from ..formats.conllu_output import conllu_by_tree, mark_documents, valid_form
 from ..formats.offsets import Extent
 from ..formats.tree_output import TreeStyle
 from ..formats.upos import universal_tags
-from ..morphology import describe_words, load_morphology
+from ..morphology import Word, describe_words, load_morphology
 from ..parsing.charts import TOP
 from ..text.sentences import Sentence
 from ..text.text_files import RawSentence, read_prose, read_texts
@@ -105,16 +105,23 @@ def parse(
         job.choice.warn(write_files(job, by_text, places, skip_bad, n_process))
     else:
         path = None if output is None else Path(output)
-        o.check_output(path, *files, all_files=True)
-        chunks = _chunks(read_prose(files, encoding, by_line=by_line))
+        chunks = read_text_chunks(files, encoding, path, by_line=by_line)
         job.choice.warn(write_in_order(job, chunks, path, skip_bad, n_process))
+
+
+def read_text_chunks(
+    files: list[str], encoding: str | None, output: Path | None, *, by_line: bool = False
+) -> Iterator[list[RawSentence]]:
+    """Read prose for a run that writes one output, which must not be among its input."""
+    o.check_output(output, *files, all_files=True)
+    return _chunks(read_prose(files, encoding, by_line=by_line))
 
 
 def _chunks(sentences: Iterable[RawSentence]) -> Iterator[list[RawSentence]]:
     return chunks_of(sentences, lambda sentence: len(sentence.text) or 1, CHUNK_CHARS)
 
 
-class _Place(NamedTuple):
+class Place(NamedTuple):
     """Where the words of one tree stand."""
 
     raw: RawSentence
@@ -127,18 +134,24 @@ class _Place(NamedTuple):
 class ParseJob:
     parser: TextParser
     choice: FinderChoice
-    to: ParseOutput
-    style: TreeStyle
-    is_by_line: bool
-    is_tokenized: bool
+    to: ParseOutput = ParseOutput.BRACKETS
+    style: TreeStyle = field(default_factory=TreeStyle)
+    is_by_line: bool = False
+    is_tokenized: bool = False
 
-    def __call__(self, chunk: list[RawSentence]) -> Written:
+    def analyze(
+        self, chunk: list[RawSentence]
+    ) -> tuple[Analysis, list[Place], list[HeadednessError]]:
+        """Give the headed trees, where each stands, and the faults of the sentences left out."""
         faults = {raw.number: fault for raw in chunk if (fault := _decoding_fault(raw))}
         good = [raw for raw in chunk if raw.text and raw.number not in faults]
         sentences = [(raw, sentence) for raw in good for sentence in self._tokenize(raw)]
         forest = self.parser.parse([sentence for _, sentence in sentences]).wrap(TOP)
         places = list(_places(sentences, forest.shape.sentences.sizes.tolist()))
-        analysis = self.choice.analyze(forest)
+        return self.choice.analyze(forest), places, list(faults.values())
+
+    def __call__(self, chunk: list[RawSentence]) -> Written:
+        analysis, places, faults = self.analyze(chunk)
         if self.to is ParseOutput.CONLLU:
             data = "".join(_conllu(analysis, places, self.parser.lang)).encode()
         elif self.to is ParseOutput.JSONL:
@@ -148,7 +161,7 @@ class ParseJob:
             treeless = sorted({raw.number for raw in chunk}.difference(numbers))
             blanks = np.searchsorted(numbers, treeless) + np.arange(len(treeless))
             data = join_lines(self.style.write(analysis.trees), blanks.tolist())
-        return Written(data, len(chunk), list(faults.values()), analysis.mismatches())
+        return Written(data, len(chunk), faults, analysis.mismatches())
 
     def _tokenize(self, raw: RawSentence) -> list[Sentence]:
         if self.is_tokenized:
@@ -166,7 +179,7 @@ def _decoding_fault(raw: RawSentence) -> HeadednessError | None:
     return decoding_fault(raw.text, raw.source, raw.line)
 
 
-def _places(sentences: list[tuple[RawSentence, Sentence]], sizes: list[int]) -> Iterator[_Place]:
+def _places(sentences: list[tuple[RawSentence, Sentence]], sizes: list[int]) -> Iterator[Place]:
     """Share the tokens out among trees of these sizes. The pieces of sentence 7 are 7-1 and 7-2."""
     remaining = iter(sizes)
     for raw, group in groupby(sentences, lambda pair: pair[0]):
@@ -176,34 +189,43 @@ def _places(sentences: list[tuple[RawSentence, Sentence]], sizes: list[int]) -> 
             ends.append(ends[-1] + next(remaining))
         for piece, (start, end) in enumerate(pairwise(ends), 1):
             sent_id = f"{raw.number}-{piece}" if ends[2:] else str(raw.number)
-            yield _Place(raw, sent_id, parts[0].text, tokens[start:end])
+            yield Place(raw, sent_id, parts[0].text, tokens[start:end])
 
 
-def _annotated(analysis: Analysis, places: list[_Place]) -> AnnotatedForest:
+def spelling_at(places: list[Place]) -> Spelling:
+    """The words of these trees as they were typed, and whether a space follows each."""
     words, spaces = [], []
     for raw, _, text, tokens in places:
         words += [text[start:end] for start, end in tokens]
         spaces += [is_invisible(text[end : end + 1] or raw.text[-1]) for _, end in tokens]
+    return Spelling(words, spaces)
+
+
+def _annotated(analysis: Analysis, places: list[Place]) -> AnnotatedForest:
     ids = [place.sent_id for place in places]
-    return AnnotatedForest(analysis.trees, ids, Spelling(words, spaces), lambda: analysis.arcs)
+    return AnnotatedForest(analysis.trees, ids, spelling_at(places), lambda: analysis.arcs)
 
 
-def _morphology(annotated: AnnotatedForest, lang: str) -> list[tuple[str, str]]:
-    """Each word's lemma and features. Outside English, both are empty."""
+def describe_forest(annotated: AnnotatedForest) -> list[Word]:
+    """Give all that each word's lemma and features depend on."""
     bare, arcs = annotated.bare, annotated.arcs
-    if lang != "en":
-        return [("", "")] * len(arcs.governor)
-    words = describe_words(
+    return describe_words(
         annotated.words,
         bare.token_tags.tolist(),
         (universal_tags(bare, arcs.relation) if arcs.upos is None else arcs.upos).tolist(),
         np.where(arcs.governor == ROOT, np.arange(len(arcs.governor)), arcs.governor).tolist(),
         arcs.relation.tolist(),
     )
-    return list(map(load_morphology().analyze, words))
 
 
-def _conllu(analysis: Analysis, places: list[_Place], lang: str) -> list[str]:
+def _morphology(annotated: AnnotatedForest, lang: str) -> list[tuple[str, str]]:
+    """Each word's lemma and features. Outside English, both are empty."""
+    if lang != "en":
+        return [("", "")] * len(annotated.words)
+    return list(map(load_morphology().analyze, describe_forest(annotated)))
+
+
+def _conllu(analysis: Analysis, places: list[Place], lang: str) -> list[str]:
     if not places:
         return []
     first = places[0].raw
@@ -217,7 +239,7 @@ def _conllu(analysis: Analysis, places: list[_Place], lang: str) -> list[str]:
     return mark_documents(sentences, documents, previous)
 
 
-def _json_lines(analysis: Analysis, places: list[_Place], style: TreeStyle, lang: str) -> list[str]:
+def _json_lines(analysis: Analysis, places: list[Place], style: TreeStyle, lang: str) -> list[str]:
     if not places:
         return []
     annotated = _annotated(analysis, places)
@@ -242,7 +264,7 @@ def _confidences(analysis: Analysis) -> list[list[float | None]]:
 
 
 def _json_row(
-    place: _Place,
+    place: Place,
     tree: Tree,
     brackets: str,
     morphology: Sequence[tuple[str, str]],

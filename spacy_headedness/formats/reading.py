@@ -244,4 +244,6 @@ def _wrong_kind(
     )
     if detected in _DEPENDENCY_READERS and content == "trees":
         problem += worded(python="", command=" Gold dependencies go after --deps.")
+    elif detected is None and content == "trees":
+        problem += worded(python="", command=" For raw text, run 'parse' first.")
     return HeadednessError(problem, source, 1)

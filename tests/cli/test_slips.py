@@ -87,3 +87,7 @@ def test_wrong_arguments_in_python(nlp):
 
 def test_version(cli):
     assert cli("--version").out == version("spacy-headedness") + "\n"
+
+
+def test_prose_in_place_of_trees_is_sent_to_parse(cli, save):
+    assert "run 'parse' first" in cli("clauses", save("Owls hunt mice.\n"), fails=True).err

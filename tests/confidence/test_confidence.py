@@ -192,6 +192,17 @@ def test_parse_writes_what_the_doc_says(mini, cli, save):
     assert [x["confidence"] for x in row["phrases"]] == phrases
 
 
+def test_clauses_of_text_are_what_the_doc_says(mini, cli, save):
+    text = "# Owls\n\nThe owl saw a mouse/vole.\nYou may not\nfeed it."
+    rows = map(json.loads, cli("clauses", "--text", save(text)).out.splitlines())
+    found = [(row["line"], row["text"], row["confidence"]) for row in rows]
+    clauses = zip([3, 4], mini(text)._.clauses, strict=True)
+    assert found == [(line, clause.text, clause.confidence) for line, clause in clauses]
+    assert all(confidence for *_, confidence in found)
+    given = cli("clauses", save(cli("parse", save(text)).out)).out.splitlines()
+    assert [json.loads(row)["confidence"] for row in given] == [None, None]
+
+
 def test_anchor_writes_what_the_doc_says(mini, anchor):
     row = {"text": "The old owl left.", "spans": [{"start": 0, "end": 11}]}
     doc, [parsed] = mini(row["text"]), anchor(json.dumps(row))

@@ -23,6 +23,7 @@ MAX_COVERED_CHARACTERS = 500_000_000
 """For all spans of a passage together. Anchoring takes time in proportion to this."""
 
 _HEAD_FIELDS = {"text", "token", "start", "end"}
+_OPTIONAL_FIELDS = {"node", "confidence", "lemma"}
 _DIGITS = re.compile(r"\s*-?\d{1,18}(?:\.0*)?\s*")
 
 
@@ -90,9 +91,7 @@ class Passage:
         self.spans = spans
         for span in (span for span in spans if isinstance(span, dict)):
             given = span.get("head")
-            is_ours = (
-                isinstance(given, dict) and given.keys() - {"node", "confidence"} == _HEAD_FIELDS
-            )
+            is_ours = isinstance(given, dict) and given.keys() - _OPTIONAL_FIELDS == _HEAD_FIELDS
             if given is not None and not is_ours:
                 keep_as_given(span, "head")
             span["head"] = None

@@ -23,7 +23,7 @@ from ...span_samples import TEXT, WORDS, characters, heads, lines, tokens
 def test_every_form_of_row_gives_the_same_heads(anchor, row):
     spans = [characters(TEXT, "on the mat"), tokens(3, 5), tokens(3, 5) | {"start": 12, "end": 22}]
     [found] = anchor(lines(row | {"spans": spans}))
-    head = {"text": "mat", "token": 5, "start": 19, "end": 22, "confidence": ANY}
+    head = {"text": "mat", "token": 5, "start": 19, "end": 22, "confidence": ANY, "lemma": "mat"}
     assert found == row | {"spans": [span | {"head": head} for span in spans]}
 
 
@@ -122,6 +122,7 @@ def test_characters_count_in_the_text_under_any_name(anchor, row):
         "start": 4,
         "end": 8,
         "confidence": ANY,
+        "lemma": "owl",
     }
 
 
@@ -199,3 +200,12 @@ def test_offsets_that_may_count_tokens_are_not_read_as_characters(cli, save, spa
 def test_a_span_beyond_the_last_token_is_bad(cli, save):
     path = save('{"text": "a cat", "tokens": [{"start": 0, "end": 1}], "spans": [[2, 5]]}')
     assert "span 1 holds none of the row's 'tokens'" in cli("anchor", path, fails=True).err
+
+
+@pytest.mark.parametrize("finder", ["en_ud", "collins"])
+def test_an_english_head_has_its_lemma(anchor, finder):
+    row = {"trees": "(S (NP (NNS Mice)) (VP (VBD ate)))", "spans": [tokens(0, 0), tokens(0, 1)]}
+    [found] = anchor(lines(row), "--finder", finder)
+    assert [span["head"]["lemma"] for span in found["spans"]] == ["mouse", "eat"]
+    [other] = anchor(lines(row), "--finder", finder, "--lang", "fr")
+    assert "lemma" not in other["spans"][0]["head"]
