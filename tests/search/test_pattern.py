@@ -78,7 +78,11 @@ def test_a_tree_that_leaves_no_choice_is_never_refused(tree, finder):
     [
         (OWLS, "hoot"),
         (unmarked(CHINESE[1:]), "喜欢 甜 李子"),
-        ("(S (NP (NNP 上海) (NNP 博物馆)) (VP (VBD opened) (NP (NN 新馆))) (. .))", "opened 新馆"),
+        pytest.param(
+            "(S (NP (NNP 上海) (NNP 博物馆)) (VP (VBD opened) (NP (NN 新馆))) (. .))",
+            "opened 新馆",
+            marks=pytest.mark.filterwarnings("ignore:These trees do not look English"),
+        ),
         ("(IP (NP (NN DNA)) (VP (NN PCR)) (PU .))", "PCR"),
         ("(NP (NN 猫) (CC 和) (NN 狗))", "狗"),
         ("(NP (NN cats) (CC and) (NN dogs))", "cats"),
