@@ -73,7 +73,7 @@ def test_the_bundled_models_learned_the_treebanks(project):
         read_brackets(wanted).words_by_tree()
     )
     assert write_brackets(parsed) == wanted.replace("ROOT", "TOP").splitlines()
-    assert "| GUM test   | 100.00 |" in (project / "bundle/en_mini.md").read_text()
+    assert "| GUM test | 100.00 |" in " ".join((project / "bundle/en_mini.md").read_text().split())
 
     run_workflow(project, "en-ud", steps=20, bundle="bundle")
     labelled = by_corpus(read_sentences(project / "work/en_ud/sentences.jsonl.gz"))
