@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 
+from ..confidence.calibration import CALIBRATION_FILE
 from ..errors import HeadednessError, needs_extra
 from ..files.output import staged
 from ..trees.spacing import guess_spaces
@@ -47,7 +48,7 @@ def export_to_folder(
     model: str, output: Path, *, int8: bool = False, sample: Sentences = ()
 ) -> None:
     """An earlier export in that place is replaced, and nothing else is."""
-    ours = {*FILES, RECORD_FILE}
+    ours = {*FILES, RECORD_FILE, CALIBRATION_FILE}
     if str(output) == "-" or (
         output.exists() and not (output.is_dir() and {x.name for x in output.iterdir()} <= ours)
     ):

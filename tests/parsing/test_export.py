@@ -106,6 +106,13 @@ def test_a_trained_parser_keeps_its_trees_in_a_smaller_folder(parser_model, cli,
     assert "exported already" in cli("export-parser", tmp_path / "out", "-o", "x", fails=True).err
 
 
+def test_an_export_replaces_a_calibrated_parser_and_its_calibration(parser_model, cli, tmp_path):
+    load_parser("en_mini").save(tmp_path / "out")
+    assert load_parser(str(tmp_path / "out")).calibration
+    cli("export-parser", parser_model, "-o", tmp_path / "out")
+    assert load_parser(str(tmp_path / "out")).calibration is None
+
+
 def test_an_export_overwrites_nothing_else(parser_model, cli, save):
     notes = save("Keep me.", "mine/notes.txt")
     for output in (notes, notes.parent, parser_model, "-"):
