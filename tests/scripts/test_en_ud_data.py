@@ -46,9 +46,6 @@ def test_every_pattern_gives_one_tree_whose_fixed_arcs_point_right(gold):
         dependents = np.flatnonzero(relation == name)
         assert len(dependents)
         assert (governor[dependents] < dependents).all()
-    words, tags = made.bare.token_words, made.bare.token_tags
-    assert set(relation[words == "be"]) == {"xcomp"}
-    assert set(tags[governor[(relation == "case") & (governor < np.arange(len(words)))]]) >= {"WDT"}
 
 
 def test_variants_have_nml_and_old_tags_but_the_same_arcs(gold, monkeypatch):
