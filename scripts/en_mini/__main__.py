@@ -7,7 +7,7 @@ import typer
 
 from spacy_headedness.cli import run_command
 
-_TEACHER_STEPS, _STUDENT_STEPS = 1500, 18000
+_TEACHER_STEPS, _STUDENT_STEPS = 2500, 13500
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 

@@ -7,7 +7,7 @@ import shutil
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import count, islice, product
+from itertools import chain, count, islice, product
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +20,7 @@ from .nodes import REWRITTEN
 from .pruning import prune
 from .rewriting import Rewriter
 from .sentences import Sentence, read_sentences
+from .soap import Soap
 from .teacher import load_teacher
 from .vectors import with_vectors
 
@@ -27,8 +28,10 @@ from .vectors import with_vectors
 _BATCH_SUBWORDS, _REWRITTEN_SUBWORDS = 440, 220
 _STEP_WORDS = 800
 _SORTED_SENTENCES = 4000
-_RATE = 4e-4
-_SHARE_BEFORE_PRUNING = 0.06
+_RATE, _RATE_ABOVE = 4e-4, 2e-3
+_SHARE_BEFORE_PRUNING, _SHARE_WITH_SOAP = 0.027, 0.555
+_SOAP_RATE, _SOAP_RATE_ABOVE = 3.5e-4, 7e-4
+_STEPS_A_SOAP_UPDATE = 4
 _PRUNING_BATCHES = 40
 _TEMPERATURE = 1.5
 _GOLD_BONUS = 2.0
@@ -56,35 +59,42 @@ def train_student(work: Path, steps: int) -> None:
         retyped = (_retype(x, rng) for _ in count() for x in rng.sample(training, len(training)))
         return _batches(student, retyped, chunk, _BATCH_SUBWORDS, rng)
 
-    def run(checkpoint: str, steps: int, seed: int) -> None:
+    def run(checkpoint: str, steps: int, seed: int, *, with_soap: bool = False) -> None:
         rng, distilled = random.Random(seed), batches(seed)
         rewritten = _batches(student, rewriter.sentences(seed), chunk, _REWRITTEN_SUBWORDS, rng)
+        joined = _STEPS_A_SOAP_UPDATE if with_soap else 1
+        drawn = chain.from_iterable(zip(distilled, distilled, rewritten, strict=True))
         fit(
             torch.nn.ModuleList([student, imitation]),
-            _optimizers(student, imitation),
-            zip(distilled, distilled, rewritten, strict=True),
-            partial(_loss, teacher, student, imitation),
+            _optimizers(student, imitation, with_soap),
+            (list(islice(drawn, 3 * joined)) for _ in count()),
+            lambda sentences: _loss(teacher, student, imitation, sentences) / joined,
             partial(dev_scores, student, sentences),
             work / checkpoint,
-            steps=steps,
+            steps=math.ceil(steps / joined),
         )
 
-    early_steps = math.ceil(_SHARE_BEFORE_PRUNING * steps)
-    run("unpruned.pt", early_steps, seed=0)
+    early, late = (math.ceil(x * steps) for x in (_SHARE_BEFORE_PRUNING, _SHARE_WITH_SOAP))
+    run("unpruned.pt", early, seed=0)
     prune(student, [Batch.of(x, student.classes) for x in islice(batches(1), _PRUNING_BATCHES)])
-    run("student.pt", steps - early_steps, seed=2)
+    run("pruned.pt", steps - early - late, seed=2)
+    run("student.pt", late, seed=5, with_soap=True)
     _save_for_benepar(student, work / "student-encoder", work / "student")
 
 
-def _optimizers(student: Student, imitation: Any) -> list[Any]:
+def _optimizers(student: Student, imitation: Any, with_soap: bool) -> list[Any]:
     """Half of all weights are word embeddings, of which a step touches only a few."""
-    words = student.pretrained_model.get_input_embeddings()
+    encoder = student.pretrained_model
+    words = encoder.get_input_embeddings()
     words.sparse = True
-    layers = [x for x in student.pretrained_model.parameters() if x is not words.weight]
+    matrices = [x for x in encoder.encoder.parameters() if with_soap and x.dim() == 2]
+    layers = [x for x in encoder.parameters() if x not in {words.weight, *matrices}]
     above = [x for name, x in student.named_parameters() if "pretrained_model" not in name]
     groups = [{"params": layers, "lr": _RATE}, {"params": [*above, *imitation.parameters()]}]
+    rate_above = _SOAP_RATE_ABOVE if with_soap else _RATE_ABOVE
     return [
-        torch.optim.AdamW(groups, 5 * _RATE, (0.9, 0.98), weight_decay=0.01, fused=True),
+        *([Soap(matrices, _SOAP_RATE, weight_decay=0.05)] if with_soap else []),
+        torch.optim.AdamW(groups, rate_above, (0.9, 0.98), weight_decay=0.01, fused=True),
         torch.optim.SparseAdam([words.weight], _RATE, (0.9, 0.98)),
     ]
 

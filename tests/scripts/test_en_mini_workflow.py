@@ -61,8 +61,8 @@ def test_an_uncased_encoder_sees_capitals(project):
 
 
 def test_the_bundled_models_learned_the_treebanks(project):
-    for command in ("train-teacher", "distil-en-mini", "bundle-en-mini"):
-        run_workflow(project, command, steps=36, bundle="bundle")
+    for command, steps in {"train-teacher": 36, "distil-en-mini": 72, "bundle-en-mini": 72}.items():
+        run_workflow(project, command, steps=steps, bundle="bundle")
     sentences = read_sentences(project / "work/en_mini/sentences.jsonl.gz")
     assert [x.words for x in sentences if x.corpus == "masc-text"] == [["Owls", "like", "figs"]]
     assert not [x for x in sentences if "test" in x.corpus]
