@@ -20,7 +20,8 @@ _CARD = """\
 <!-- SPDX-License-Identifier: CC-BY-SA-4.0 -->
 # en_mini
 
-An English constituency parser and tagger. It is a benepar model, exported with `--int8`.
+An English constituency parser and tagger. It is a benepar model, exported with `--int8`
+and scales that are fixed from GUM's training split.
 
 - **Labels.** Those of the revised Penn Treebank, without function tags, empty elements or `NML`.
 - **Encoder.** The lower six layers of `sentence-transformers/all-MiniLM-L12-v2` (Apache-2.0),
@@ -31,8 +32,9 @@ An English constituency parser and tagger. It is a benepar model, exported with 
   copies that parser's scores and word vectors.
 - **Licence.** CC BY-SA 4.0, because it learned from EWT. Some of GUM's texts are under
   CC BY-NC-SA, for non-commercial use. The model holds weights, and no running text.
-- **Rebuilding.** `spacy project run en-mini` takes about three hours on one core. A processor
-  with bfloat16 trains in that format, which is faster and gives slightly other weights.
+- **Rebuilding.** `spacy project run en-mini` takes several hours on one core, and is faster on
+  a processor with bfloat16. Expect slightly other weights than the bundled ones. Those had their
+  first 6,000 steps from a teacher that was tuned for less long, and the rest with 8-bit products.
 
 | Data | Made by | Used for | Licence |
 |---|---|---|---|
@@ -50,7 +52,8 @@ domain |
 The trees were mended where they depart from Penn's guidelines: a wh-word that is a subject is a
 `WHNP`, *$2 billion* is a `QP`, an interjection is an `INTJ`, a particle is a `PRT`, and the
 preposition *to* is `IN`. A fifth of the training text is rewritten from these sentences by rules:
-headlines, questions, fragments, fronted phrases without commas, and speech without punctuation.
+headlines, questions, fragments, fronted phrases without commas, speech without punctuation, and
+recipes, tickets and notes without articles.
 
 ## Scores
 
