@@ -31,6 +31,7 @@ _SORTED_SENTENCES = 4000
 _RATE, _RATE_ABOVE = 4e-4, 2e-3
 _SHARE_BEFORE_PRUNING, _SHARE_WITH_SOAP = 0.027, 0.555
 _SOAP_RATE, _SOAP_RATE_ABOVE = 3.5e-4, 7e-4
+# SOAP is costly, so one update joins several steps. The log counts updates.
 _STEPS_A_SOAP_UPDATE = 4
 _PRUNING_BATCHES = 40
 _TEMPERATURE = 1.5
@@ -40,7 +41,7 @@ _SPELLED_AS_TAG = {("(", "-LRB-"), (")", "-RRB-")} | set(product('"“”', ["``
 
 
 def train_student(work: Path, steps: int) -> None:
-    """Prune early, so that nearly all steps go to the network that is shipped."""
+    """Train with AdamW, and then with SOAP. Pruning comes early, so the kept units learn most."""
     torch.manual_seed(0)
     sentences = with_vectors(read_sentences(work / "sentences.jsonl.gz"), work)
     teacher = load_teacher(work, sentences)
@@ -62,16 +63,16 @@ def train_student(work: Path, steps: int) -> None:
     def run(checkpoint: str, steps: int, seed: int, *, with_soap: bool = False) -> None:
         rng, distilled = random.Random(seed), batches(seed)
         rewritten = _batches(student, rewriter.sentences(seed), chunk, _REWRITTEN_SUBWORDS, rng)
-        joined = _STEPS_A_SOAP_UPDATE if with_soap else 1
-        drawn = chain.from_iterable(zip(distilled, distilled, rewritten, strict=True))
+        steps_an_update = _STEPS_A_SOAP_UPDATE if with_soap else 1
+        drawn = zip(distilled, distilled, rewritten, strict=True)
         fit(
             torch.nn.ModuleList([student, imitation]),
             _optimizers(student, imitation, with_soap),
-            (list(islice(drawn, 3 * joined)) for _ in count()),
-            lambda sentences: _loss(teacher, student, imitation, sentences) / joined,
+            (list(chain(*islice(drawn, steps_an_update))) for _ in count()),
+            lambda sentences: _loss(teacher, student, imitation, sentences) / steps_an_update,
             partial(dev_scores, student, sentences),
             work / checkpoint,
-            steps=math.ceil(steps / joined),
+            steps=math.ceil(steps / steps_an_update),
         )
 
     early, late = (math.ceil(x * steps) for x in (_SHARE_BEFORE_PRUNING, _SHARE_WITH_SOAP))
