@@ -20,8 +20,8 @@ _CARD = """\
 <!-- SPDX-License-Identifier: CC-BY-SA-4.0 -->
 # en_mini
 
-An English constituency parser and tagger. It is a benepar model, exported with `--int8`
-and scales that are fixed from GUM's training split.
+An English constituency parser and tagger. It is a benepar model, exported with `--int8`,
+and with GUM's training split as `--sample`.
 
 - **Labels.** Those of the revised Penn Treebank, without function tags, empty elements or `NML`.
 - **Encoder.** The lower six layers of `sentence-transformers/all-MiniLM-L12-v2` (Apache-2.0),
@@ -33,8 +33,9 @@ and scales that are fixed from GUM's training split.
 - **Licence.** CC BY-SA 4.0, because it learned from EWT. Some of GUM's texts are under
   CC BY-NC-SA, for non-commercial use. The model holds weights, and no running text.
 - **Rebuilding.** `spacy project run en-mini` takes several hours on one core, and is faster on
-  a processor with bfloat16. Expect slightly other weights than the bundled ones. Those had their
-  first 6,000 steps from a teacher that was tuned for less long, and the rest with 8-bit products.
+  a processor with bfloat16. It gives other weights than those of release 0.3.0, which learned from
+  an earlier teacher for their first 6,000 steps. Their other 7,500 steps multiplied matrices in
+  8 bits to save time, which the workflow does not do.
 
 | Data | Made by | Used for | Licence |
 |---|---|---|---|

@@ -33,8 +33,8 @@ GUM and EWT, labelled nearly a million more words for it.
 - **Licence.** CC BY-SA 4.0, since it learned from EWT. Credit the sources below when you pass \
 it on. The model holds weights and lists of words, and no running text.
 - **Rebuilding.** `spacy project run en-mini`, then `en-ud`. `en-words` builds the word vectors. \
-The bundled weights were built behind the `en_mini` of release 0.2.0. Rebuilds behind today's \
-score about 0.3 less LAS on GUM dev.
+The released weights learned from the `en_mini` and the teacher of release 0.2.0. A rebuild \
+with the current ones scores about 0.3 LAS lower on GUM dev.
 
 ## Data
 
